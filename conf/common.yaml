@@ -1,0 +1,2 @@
+seed: 0
+n_jobs: null # threads; null for all cores

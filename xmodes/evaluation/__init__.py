@@ -1,0 +1,1 @@
+"""Folds, metrics, bias correction and paired comparison, for both tasks."""

@@ -1,0 +1,1 @@
+"""Tell two groups of viewers apart: read, encode, classify, draw."""
