@@ -1,0 +1,1 @@
+"""Predict a number and explain each prediction: read, describe, regress, draw."""
