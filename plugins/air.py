@@ -1,0 +1,98 @@
+"""Abundant inverse regression (Kim et al. 2016)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from xmodes import Regressor, register
+from xmodes.core.confidence import conditional_density
+from xmodes.core.threads import blocks, thread_map
+from xmodes.regression.numerics.kernel import KernelRegression
+from xmodes.regression.numerics.reductions import WeakReductions
+
+# A covariate is as likely corrupt as sound where its density falls to this: 2.7 sd out, knowing nothing else.
+CORRUPT_DENSITY = 0.01
+
+
+@register("air")
+class AbundantInverseRegression(Regressor):
+    """Let every covariate guess the target, and trust each as far as the others bear it out.
+
+    Parameters
+    ----------
+    estimate : "kernel" for kernel regression (section 3), or "mean" for the weighted mean of the guesses.
+    weights : "dynamic" for w_φ · w_x, or "global" for w_φ alone.
+    unbiased : take the covariates' noise off the distances (Eq. 6), or not (Eq. 4).
+    bandwidth : the kernel's, in standard deviations; None tunes it.
+    group_size : how many adjacent columns form one covariate.
+
+    Attributes
+    ----------
+    global_weights_ : w_φ, (covariates,), summing to 1.
+    """
+
+    citation = (
+        "Kim, Smith, Adluru, Dyer, Johnson & Singh (2016), "
+        "Abundant inverse regression using sufficient reduction and its applications, ECCV"
+    )
+    keeps_missing = True
+
+    def __init__(
+        self,
+        estimate: str = "kernel",
+        weights: str = "dynamic",
+        unbiased: bool = False,
+        bandwidth: float | None = None,
+        group_size: int = 1,
+    ) -> None:
+        self.estimate = estimate
+        self.weights = weights
+        self.unbiased = unbiased
+        self.bandwidth = bandwidth
+        self.group_size = group_size
+
+    def fit_standardised(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
+        self.check_choice("estimate", "kernel", "mean")
+        self.check_choice("weights", "dynamic", "global")
+        self.check_choice("unbiased", False, True)
+        self.check_positive("bandwidth")
+        self.reductions_ = WeakReductions(self.group_size).fit(X, y)
+        self.global_weights_ = self.reductions_.weights_
+        if self.estimate == "kernel":
+            u = self.reductions_.transform(X)
+            noise = self.reductions_.noise_ if self.unbiased else None
+            self.kernel_ = KernelRegression(self.bandwidth).fit(
+                u, y, groups, weights=self.global_weights_, confidence=self._dynamic_weights(u), noise=noise
+            )
+
+    def predict_standardised(self, X: np.ndarray) -> np.ndarray:
+        u = self.reductions_.transform(X)
+        w_x = self._dynamic_weights(u)
+        if self.estimate == "kernel":
+            return self.kernel_.predict(u, w_x)
+        r = self.reductions_.slopes_
+        w = self.global_weights_ * w_x * ~np.isnan(u)
+        guesses = np.nan_to_num(u) / np.where(r == 0, np.inf, r)
+        return (w * guesses).sum(axis=1) / np.maximum(w.sum(axis=1), 1e-300)
+
+    def confidence(self, X: ArrayLike) -> np.ndarray:
+        """Return w_x, (samples, covariates): from 0 for a missing or corrupt covariate to 1."""
+        return self._confidence(self.reductions_.transform(self.standardise(X)))
+
+    def _dynamic_weights(self, u: np.ndarray) -> np.ndarray | float:
+        return self._confidence(u) if self.weights == "dynamic" else 1.0
+
+    def _confidence(self, u: np.ndarray) -> np.ndarray:
+        model, w_x = self.reductions_, np.empty_like(u)
+
+        def fill(rows: slice) -> None:
+            marginal = np.nan_to_num(np.exp(-(u[rows] ** 2) / 2) / np.sqrt(2 * np.pi))
+            # An implausible value gets no vote, or a corrupt block would vouch for itself.
+            votes = model.weights_ * marginal / (marginal + CORRUPT_DENSITY)
+            conditional = np.nan_to_num(conditional_density(u[rows], model.slopes_, model.noise_, votes))
+            # The others can judge a covariate only as far as they know more than it does.
+            own = votes / np.maximum(votes.sum(axis=1, keepdims=True), 1e-300)
+            density = own * marginal + (1 - own) * conditional
+            w_x[rows] = density / (density + CORRUPT_DENSITY)
+
+        thread_map(fill, blocks(len(u), 1 + 2**15 // u.shape[1]))
+        return w_x

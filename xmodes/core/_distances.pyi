@@ -1,0 +1,6 @@
+import numpy as np
+
+def fill_distances(
+    A: np.ndarray, B: np.ndarray, w_a: np.ndarray, w_b: np.ndarray, noise: np.ndarray, out: np.ndarray
+) -> None: ...
+def fill_means(distances: np.ndarray, y: np.ndarray, bandwidths: np.ndarray, out: np.ndarray) -> None: ...

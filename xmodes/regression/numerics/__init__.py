@@ -1,0 +1,1 @@
+"""What the regressors share. All of it works on standardised arrays."""
