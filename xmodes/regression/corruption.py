@@ -1,10 +1,31 @@
 """Damage to test samples, to see how a regressor copes and whether its confidence finds it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
-KINDS = ("missing", "noise", "occlude", "swap")
+from xmodes.errors import InputError, suggestion
+from xmodes.regression.options import check_positive
+
+KINDS = ("none", "missing", "noise", "occlude", "swap")
 STRENGTH = 5.0  # in standard deviations of the training rows
+
+
+@dataclass
+class Damage:
+    """The options of the `corruption` group."""
+
+    name: str = "none"
+    fraction: float = 0.2
+
+    def __post_init__(self) -> None:
+        if self.name not in KINDS:
+            raise InputError(f"There is no corruption {self.name!r}. {suggestion(self.name, KINDS)}")
+        if self.name == "none" and self.fraction != Damage.fraction:
+            raise InputError("corruption.fraction needs a kind of damage, such as corruption=occlude.")
+        if self.fraction not in (0, 1) or isinstance(self.fraction, bool):
+            check_positive("corruption.fraction", self.fraction, below=1)
 
 
 def corrupt(
@@ -27,7 +48,7 @@ def corrupt(
     damaged : booleans, shape (n_test, n_covariates).
     """
     n_rows, n_covariates = len(test), test.shape[1] // group_size
-    count = max(1, round(fraction * n_covariates))
+    count = max(fraction > 0, round(fraction * n_covariates))
     place = np.arange(n_covariates)
     if kind in ("missing", "noise"):
         damaged = rng.permuted(np.tile(place < count, (n_rows, 1)), axis=1)
@@ -51,7 +72,7 @@ def corrupt(
 
 def random_block(shape: tuple[int, ...], fraction: float, rng: np.random.Generator) -> tuple[slice, ...]:
     """Place a block of the array's proportions, with `fraction` of its area or volume, wholly inside it."""
-    sides = [max(1, round(length * fraction ** (1 / len(shape)))) for length in shape]
+    sides = [round(length * fraction ** (1 / len(shape))) for length in shape]
     starts = rng.integers(np.subtract(shape, sides) + 1)
     return tuple(slice(start, start + side) for start, side in zip(starts, sides, strict=True))
 

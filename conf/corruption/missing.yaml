@@ -1,0 +1,2 @@
+name: missing # scattered covariates are blanked
+fraction: 0.2

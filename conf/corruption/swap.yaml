@@ -1,0 +1,2 @@
+name: swap # a run of covariates is taken from a training sample
+fraction: 0.2

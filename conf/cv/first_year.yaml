@@ -1,0 +1,1 @@
+name: first_year # Kim et al.'s split: the first year trains, and what follows tests

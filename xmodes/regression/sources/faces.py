@@ -1,0 +1,98 @@
+"""Photographs of faces, of any size."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from xmodes.errors import InputError
+from xmodes.evaluation.study import content_hash
+from xmodes.regression.descriptors import Descriptor, Face, LandmarkPatches
+from xmodes.regression.descriptors.faces import face_radius
+from xmodes.regression.options import check_positive, check_whole
+from xmodes.regression.sources.base import Panel, Samples
+from xmodes.regression.sources.files import ImageSource, Lazy, read_image, spread_over
+from xmodes.regression.sources.landmarks import find_landmarks
+
+MEAN_SIDE = 300  # pixels
+MEAN_RADIUS = 66
+
+
+@dataclass
+class Faces(ImageSource):
+    """Images with landmarks; a regular lattice stands in if they have none."""
+
+    name = "faces"
+
+    landmarks: Any = None
+    patch: float = 0.2
+    lattice: int = 14
+
+    def __post_init__(self) -> None:
+        check_positive("data.patch", self.patch, below=4)
+        check_whole("data.lattice", self.lattice, 2)
+
+    def open_files(self, table: pd.DataFrame, paths: np.ndarray, fitted: Any) -> tuple[Lazy, Descriptor]:
+        points = None
+        if fitted is None or fitted.lattice is None:
+            given = None if self.landmarks is None else Path(str(self.landmarks)).expanduser()
+            points = find_landmarks(
+                table, self.where, paths, given, self.folder, fitted and len(fitted.kept_)
+            )
+        if points is None:
+            descriptor = fitted or LandmarkPatches(self.patch, self.lattice)
+            return Lazy(lambda path: Face(read_image(path)), paths), descriptor
+        if self.lattice != Faces.lattice:
+            raise InputError("These faces have landmarks, so data.lattice has no use. Remove it.")
+
+        def load(index: int) -> Face:
+            marked = points[index][np.isfinite(points[index]).all(axis=1)]
+            if len(marked) < 2 or face_radius(marked) < 2:
+                raise InputError(f"{paths[index]} needs two or more landmarks, apart and in pixels.")
+            return Face(read_image(paths[index]), points[index])
+
+        return Lazy(load, np.arange(len(paths))), fitted or LandmarkPatches(self.patch)
+
+    def fingerprint(self, samples: Samples) -> Any:
+        return super().fingerprint(samples), content_hash(samples.summary)
+
+    def notes(self, samples: Samples) -> list[str]:
+        if side := samples.descriptor.lattice:
+            return [f"There are no landmarks (see data.landmarks), so a {side}×{side} lattice stands in."]
+        missing = np.isnan(samples.summary[:, :, 0]).sum()
+        return [f"{missing} landmarks are blank or off their image, and count as missing."] if missing else []
+
+    def paint(self, item: Face, fraction: float, rng: np.random.Generator) -> tuple[Face, tuple[slice, ...]]:
+        image, block = super().paint(item.image, fraction, rng)
+        return Face(image, item.landmarks), block
+
+    def mean_item(self, items: Lazy) -> Face:
+        """Average the faces, after bringing them to one place and size."""
+        some, size = spread_over(items), (MEAN_SIDE, MEAN_SIDE)
+        total, points = np.zeros((*size, 3)), []
+        for index in range(len(some)):
+            image, landmarks = some[index]
+            picture = Image.fromarray(image.astype(np.uint8))
+            if landmarks is None:
+                total += picture.resize(size)
+                continue
+            scale = face_radius(landmarks) / MEAN_RADIUS
+            corner = np.nanmean(landmarks, axis=0) - scale * MEAN_SIDE / 2
+            box = (*corner, *corner + scale * MEAN_SIDE)
+            total += picture.transform(size, Image.Transform.EXTENT, box, Image.Resampling.BILINEAR)
+            points.append((landmarks - corner) / scale)
+        return Face(
+            total / len(some), np.ma.masked_invalid(points).mean(axis=0).filled(np.nan) if points else None
+        )
+
+    def view(self, item: Face, descriptor: LandmarkPatches, focus: int | None) -> list[Panel]:
+        points = descriptor.positions(item)[:, ::-1]
+        # Cropped to the face, which may be a small part of a photograph.
+        margin = 0.45 * face_radius(points)
+        limit = np.array(item.image.shape[1::-1])
+        left, top = np.clip(np.nanmin(points, axis=0) - margin, 0, limit - 1).astype(int)
+        right, bottom = np.clip(np.nanmax(points, axis=0) + margin, 1, limit).astype(int)
+        return [Panel(item.image[top:bottom, left:right], points - (left, top), side=None)]
