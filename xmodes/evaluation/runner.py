@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from xmodes.core.threads import limit_threads, thread_map
 
@@ -21,7 +22,8 @@ class Runner:
     ----------
     n_jobs : threads; None for all cores.
     checkpoints : a folder for finished jobs, which a later run reads in place of working again.
-    on_progress : called with the stage, the jobs done and the jobs in all, from any thread.
+    on_progress : called with the stage, the jobs done and the jobs in all, from one thread at a time.
+        An exception that it raises stops the jobs that have not begun.
     """
 
     n_jobs: int | None = None
@@ -31,16 +33,20 @@ class Runner:
     def run(self, stage: str, jobs: Sequence[Job]) -> list[Arrays]:
         """Return each job's arrays, in order. `stage` is a word that the study uses once."""
         done: list[int] = []
+        reporting = Lock()
+        libraries = ThreadpoolController()
 
         def finish(index: int) -> Arrays:
-            arrays = self._resume(f"{stage}-{index}", jobs[index])
-            done.append(index)
-            self.on_progress(stage, len(done), len(jobs))
+            with libraries.select(user_api="openmp").limit(limits=1):  # this limit is each thread's own
+                arrays = self._resume(f"{stage}-{index}", jobs[index])
+            with reporting:
+                done.append(index)
+                self.on_progress(stage, len(done), len(jobs))
             return arrays
 
         self.on_progress(stage, 0, len(jobs))
         # One BLAS thread a job: no oversubscription, and the same sums on any machine size.
-        with threadpool_limits(1, "blas"), limit_threads(self.n_jobs):
+        with libraries.select(user_api="blas").limit(limits=1), limit_threads(self.n_jobs):
             return thread_map(finish, range(len(jobs)))
 
     def _resume(self, name: str, job: Job) -> Arrays:

@@ -1,0 +1,131 @@
+"""One run, from its config to its finished folder. This is all that a worker does; it needs no MLflow."""
+
+import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from xmodes.cli.board import Board, News
+from xmodes.core.threads import limit_threads
+from xmodes.errors import InputError, suggestion
+from xmodes.evaluation.runner import Runner
+from xmodes.evaluation.study import Result, Study, content_hash
+from xmodes.tracking.code_hash import code_hash
+from xmodes.tracking.folder import FolderTakenError, Record, Run, describe_failure
+from xmodes.tracking.models import load_model
+from xmodes.tracking.results import save_result
+
+TASKS = {"classify": "xmodes.gaze.task", "regress": "xmodes.regression.task"}
+
+
+class Stopped(BaseException):
+    """The sweep was stopped. Like Ctrl-C, this is no failure of the job."""
+
+
+def config_hash(config: dict[str, Any], *more: Any) -> str:
+    """Hash the settings that bear on the numbers."""
+    return content_hash(
+        {key: value for key, value in config.items() if key not in ("n_jobs", "tracking")}, *more
+    )
+
+
+@dataclass
+class Job:
+    """A run to be done.
+
+    Attributes
+    ----------
+    threads : its share of the machine; None for all cores.
+    parent : the id of its sweep.
+    """
+
+    config: dict[str, Any]
+    folder: Path
+    name: str
+    threads: int | None = None
+    parent: str | None = None
+
+    def run(self, post: Callable[[News], None]) -> None:
+        """Check the input, then do whatever the folder still lacks, telling `post` how far it is."""
+        news = News(str(self.folder), self.name)
+        post(news)
+        with threadpool_limits(self.threads), limit_threads(self.threads):
+            study = _prepare(self.config)
+            record = self._record(data=study.data_hash, folds=study.folds_hash, code=code_hash(study.methods))
+            run = Run(self.folder)
+            with run.claim(record, self.config) as record:
+                if record.status == "running":
+                    result = self._compute(
+                        study,
+                        lambda stage, done, total: post(replace(news, stage=stage, done=done, total=total)),
+                    )
+                    post(replace(news, stage="drawing"))
+                    save_result(result, run, record)
+        post(replace(news, state="finished"))
+
+    def run_in_sweep(self, board: Board, number: int) -> None:
+        """Run, and put a failure on the board in place of raising it, so that the other jobs go on."""
+
+        def post(news: News) -> None:
+            if board.stopped and news.state == "running":
+                raise Stopped
+            board.post(number, news)
+
+        try:
+            self.run(post)
+        except Stopped:
+            pass
+        except FolderTakenError as error:
+            board.stop()
+            post(News(str(self.folder), self.name, "refused", error=str(error)))
+        except (Exception, SystemExit) as error:
+            cause = describe_failure(error)
+            trace = "" if isinstance(error, InputError) else traceback.format_exc()
+            if not Run(self.folder).exists:  # it failed before any work; MLflow should still show it
+                with (
+                    suppress(FolderTakenError),
+                    Run(self.folder).claim(self._record(), self.config) as record,
+                ):
+                    record.error = cause
+            post(News(str(self.folder), self.name, "failed", error=cause, traceback=trace))
+
+    def _record(self, **hashes: str) -> Record:
+        task, experiment = self.config["task"], self.config["tracking"]["experiment"]
+        hashes = {"config": config_hash(self.config), **hashes}
+        return Record(task, self.name, experiment, hashes=hashes, parent=self.parent)
+
+    def _compute(self, study: Study, on_progress: Callable[[str, int, int], None]) -> Result:
+        """Work in another thread, so that this one hears Ctrl-C in the middle of a long fit."""
+
+        def work() -> Result:
+            with limit_threads(self.threads):
+                return study.run(Runner(self.threads, Run(self.folder).checkpoints, on_progress))
+
+        pool = ThreadPoolExecutor(1)
+        try:
+            future = pool.submit(work)
+            return future.result()
+        finally:
+            pool.shutdown(wait=future.done())
+
+
+def _prepare(config: dict[str, Any]) -> Study:
+    if config["task"] in TASKS:
+        return import_module(TASKS[config["task"]]).prepare(config)
+    if config["model"] is None or config["data"]["path"] is None:
+        raise InputError("Say what to score, as in: xmodes predict model=runs/FOLDER data.path=new.csv")
+    model = load_model(config["model"], config["trust"])
+    path = Path(config["model"])
+    trained = Run(path.parent if path.is_file() else path)
+    task, data = trained.record.task, trained.config["data"]
+    for unknown in config["data"].keys() - data.keys():
+        raise InputError(f"There is no option data.{unknown}. {suggestion(unknown, data)}")
+    result = import_module(TASKS[task]).predict(model, data | config["data"])
+    result.shown = {"predictions": "Predictions"} | result.shown
+    return Study(content_hash(result.tables["predictions"]), "", [], lambda runner: result)

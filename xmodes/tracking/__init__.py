@@ -1,0 +1,1 @@
+"""Run folders, saved models, reports and MLflow. Only this package knows MLflow."""
