@@ -6,4 +6,4 @@ time: null # the column of dates; null for one named time, date or the like; fal
 seasonal: true # with dates, predict a seasonal and a daily part apart
 patch: 15 # pixels
 means: true # add each patch's mean colour to its covariances
-roots: true # take the covariances' signed square roots
+correlations: true # give covariances as log variances and correlations; false for the paper's

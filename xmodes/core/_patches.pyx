@@ -117,7 +117,9 @@ def estimate_covariances(
                     for k in range(slopes.shape[1]):
                         apply_lines(&z[0], &slopes[line, k, 0], &intercepts[line, k, 0], n, &bands[k, y, 0])
                 for k in range(slopes.shape[1]):
-                    band_covariances(&bands[k, 0, 0], CHANNELS, width, patch, &scratch[0], &out[i, k, row, 0, 0])
+                    band_covariances(
+                        &bands[k, 0, 0], CHANNELS, width, patch, &scratch[0], &out[i, k, row, 0, 0]
+                    )
 
 
 cdef simd_void grey_and_gradients(

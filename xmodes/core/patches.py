@@ -1,5 +1,6 @@
-"""Region covariances of frames. Frames are RGB, of shape (n, height, width, 3); z is red, green, blue or grey.
+"""Region covariances of frames.
 
+Frames are RGB, of shape (n, height, width, 3), and z is a pixel's red, green, blue or grey.
 Patches are squares that tile a frame from its top left corner, in reading order.
 """
 
@@ -11,7 +12,7 @@ from xmodes.core import _patches
 
 
 def patch_appearance(frames: np.ndarray, patch: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return each patch's covariances of [grey, gx, gy], (n, patches, 6), and mean colour, (n, patches, 3)."""
+    """Return patches' covariances of [grey, gx, gy], (n, patches, 6), and mean colours, (n, patches, 3)."""
     frames = _checked(frames)
     grid = (len(frames), *patch_grid(frames.shape[1:], patch))
     covariances, colours = np.empty((*grid, 6)), np.zeros((*grid, 3))

@@ -31,7 +31,7 @@ LABELS = {
     "r2": "R²",
     "baseline/r2": "R² of predicting the mean",
     "accuracy": "Accuracy",
-    "baseline/accuracy": "Accuracy of predicting the mean",
+    "baseline/accuracy": "Accuracy of predicting the commoner class",
     "clean/accuracy": "Accuracy without the corruption",
     "auc": "AUC",
     "damage_auc": "AUC of low confidence for damaged covariates",
@@ -142,7 +142,9 @@ class Experiment:
                 scores = point_scores(self.target, truth, found[rival])
                 result.metrics |= {f"{rival}/{name}": value for name, value in scores.items()}
         if "auc" in result.metrics:
-            result.metrics["baseline/auc"] = 0.5
+            # Each fold's mean leans away from its test rows, which would put the baseline below chance.
+            share = self.target.is_high(truth).mean()
+            result.metrics |= {"baseline/auc": 0.5, "baseline/accuracy": max(share, 1 - share)}
         result.metrics |= {
             "n_samples": len(self.truth),
             "n_tested": len(rows),

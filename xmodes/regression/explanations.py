@@ -106,7 +106,7 @@ class Explanation:
             "Global weights over the mean image.", lambda: drawn("weight_maps", mean_view(), maps)()
         )
         result.pictures["confidence"] = Picture(
-            "Chosen samples' confidence over their own images. What the model distrusts is red.",
+            "Chosen samples' confidence over their own images. What the model distrusts is orange.",
             lambda: drawn("confidence_maps", own_views(), confidence, titles, captions)(),
         )
         if isinstance(self.source, Volumes):

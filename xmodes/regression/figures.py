@@ -76,7 +76,9 @@ def confidence_profiles(
     top, *axes = figure.subplots(1 + len(chosen), sharex=True, height_ratios=[4] + [1] * len(chosen))
     n, p = everyone.shape
     cells = everyone[:: -(-n // MOST_CELLS), :: -(-p // MOST_CELLS)]
-    image = top.imshow(cells, "viridis", vmin=0, vmax=1, aspect="auto", extent=(-0.5, p - 0.5, n, 0))
+    image = top.imshow(
+        cells, "viridis", vmin=0, vmax=1, aspect="auto", interpolation="nearest", extent=(-0.5, p - 0.5, n, 0)
+    )
     top.set_ylabel("Samples, from low target to high")
     figure.colorbar(image, ax=top, label="Confidence", pad=0.01)
     for index, axis in enumerate(axes):
@@ -157,7 +159,7 @@ def _name_covariates(axis: Any, names: np.ndarray) -> None:
 
 def _panel_size(view: list[Panel], width: float) -> tuple[float, float]:
     tallest = max(panel.image.shape[0] * panel.aspect / panel.image.shape[1] for panel in view)
-    return width, 0.85 * width * float(np.clip(tallest, 0.4, 1.5)) + 0.45
+    return width, 0.85 * width * float(np.clip(tallest, 0.4, 1.5)) + 0.6
 
 
 def _show(axis: Any, panel: Panel, title: str, grey: bool = False) -> None:
@@ -184,5 +186,6 @@ def _overlay(axis: Any, panel: Panel, values: np.ndarray, colours: Any) -> None:
 
 
 def _scale(figure: Figure, axes: Any, colours: Any, label: str, **placing: Any) -> None:
+    figure.set_layout_engine("compressed")  # made for images, whose shapes are fixed
     placing = {"shrink": 0.7, "pad": 0.015} | placing
     figure.colorbar(ScalarMappable(Normalize(0, 1), colours), ax=list(axes), label=label, **placing)

@@ -209,8 +209,8 @@ def _check(folds: dict[Any, Fold], units: np.ndarray) -> None:
     for name, fold in folds.items():
         if len(fold.train) < LEAST_TRAINING_ROWS:
             raise InputError(
-                f"Fold {name} has {len(fold.train)} rows to train on, once groups and identical rows are kept "
-                f"together, and needs {LEAST_TRAINING_ROWS}. Use more rows, or other folds."
+                f"Fold {name} has {len(fold.train)} rows to train on, once groups and identical rows are "
+                f"kept together, and needs {LEAST_TRAINING_ROWS}. Use more rows, or other folds."
             )
     if len(np.unique(units[np.concatenate([fold.test for fold in folds.values()])])) < 2:
         raise InputError("Only one row, group or block of time is tested. Use more rows, or other folds.")

@@ -7,6 +7,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+# Rows: grey, red against green, yellow against blue.
+OPPONENT = np.array([[0.299, 0.587, 0.114], [1, -1, 0], [0.5, 0.5, -1]], dtype=np.float32)
+
 
 class Descriptor(TransformerMixin, BaseEstimator):
     """Describes a sequence of samples, which may be read one at a time.

@@ -7,11 +7,9 @@ from PIL import Image
 from scipy import ndimage
 
 from xmodes.core.threads import thread_map
-from xmodes.regression.descriptors.base import Descriptor, lattice
+from xmodes.regression.descriptors.base import OPPONENT, Descriptor, lattice
 
 RADIUS = 72  # pixels, once a face is brought to the common size
-# Rows: grey, red against green, yellow against blue.
-OPPONENT = np.array([[0.299, 0.587, 0.114], [1, -1, 0], [0.5, 0.5, -1]], dtype=np.float32)
 
 
 class Face(NamedTuple):

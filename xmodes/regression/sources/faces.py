@@ -1,6 +1,7 @@
 """Photographs of faces, of any size."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -42,22 +43,14 @@ class Faces(ImageSource):
             points = find_landmarks(
                 table, self.where, paths, given, self.folder, fitted and len(fitted.kept_)
             )
-        if points is None:
-            descriptor = fitted or LandmarkPatches(self.patch, self.lattice)
-            return Lazy(lambda path: Face(read_image(path)), paths), descriptor
-        if self.lattice != Faces.lattice:
+        if points is not None and self.lattice != Faces.lattice:
             raise InputError("These faces have landmarks, so data.lattice has no use. Remove it.")
-
-        def load(index: int) -> Face:
-            marked = points[index][np.isfinite(points[index]).all(axis=1)]
-            if len(marked) < 2 or face_radius(marked) < 2:
-                raise InputError(f"{paths[index]} needs two or more landmarks, apart and in pixels.")
-            return Face(read_image(paths[index]), points[index])
-
-        return Lazy(load, np.arange(len(paths))), fitted or LandmarkPatches(self.patch)
+        keys = np.fromiter(zip_longest(paths, () if points is None else points), dtype=object)
+        descriptor = fitted or LandmarkPatches(self.patch, self.lattice if points is None else None)
+        return Lazy(lambda key: _read_face(*key), keys), descriptor
 
     def fingerprint(self, samples: Samples) -> Any:
-        return super().fingerprint(samples), content_hash(samples.summary)
+        return super().fingerprint(samples), content_hash(*(landmarks for _, landmarks in samples.items.keys))
 
     def notes(self, samples: Samples) -> list[str]:
         if side := samples.descriptor.lattice:
@@ -66,8 +59,15 @@ class Faces(ImageSource):
         return [f"{missing} landmarks are blank or off their image, and count as missing."] if missing else []
 
     def paint(self, item: Face, fraction: float, rng: np.random.Generator) -> tuple[Face, tuple[slice, ...]]:
-        image, block = super().paint(item.image, fraction, rng)
-        return Face(image, item.landmarks), block
+        """Cover `fraction` of the box around the landmarks: the face may be a small part of the image."""
+        low, high = np.zeros(2, dtype=int), np.array(item.image.shape[:2])
+        if item.landmarks is not None:
+            ends = [np.nanmin(item.landmarks, axis=0), np.nanmax(item.landmarks, axis=0) + 1]
+            low, high = np.clip(np.array(ends)[:, ::-1], 0, high).astype(int)
+        image, box = item.image.copy(), tuple(map(slice, low, high))
+        image[box], block = super().paint(image[box], fraction, rng)
+        moved = (slice(start + side.start, start + side.stop) for start, side in zip(low, block, strict=True))
+        return Face(image, item.landmarks), tuple(moved)
 
     def mean_item(self, items: Lazy) -> Face:
         """Average the faces, after bringing them to one place and size."""
@@ -91,8 +91,19 @@ class Faces(ImageSource):
     def view(self, item: Face, descriptor: LandmarkPatches, focus: int | None) -> list[Panel]:
         points = descriptor.positions(item)[:, ::-1]
         # Cropped to the face, which may be a small part of a photograph.
-        margin = 0.45 * face_radius(points)
+        low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
+        centre, reach = (low + high) / 2, 0.58 * (high - low).max()
         limit = np.array(item.image.shape[1::-1])
-        left, top = np.clip(np.nanmin(points, axis=0) - margin, 0, limit - 1).astype(int)
-        right, bottom = np.clip(np.nanmax(points, axis=0) + margin, 1, limit).astype(int)
+        left, top = np.clip(centre - reach, 0, limit - 1).astype(int)
+        right, bottom = np.clip(centre + reach, 1, limit).astype(int)
         return [Panel(item.image[top:bottom, left:right], points - (left, top), side=None)]
+
+
+def _read_face(path: Path, landmarks: np.ndarray | None) -> Face:
+    if landmarks is not None:
+        marked = landmarks[np.isfinite(landmarks).all(axis=1)]
+        if len(marked) < 2 or face_radius(marked) < 2:
+            raise InputError(
+                f"{path} needs two or more landmarks, apart and in pixels. Mend them, or leave it out."
+            )
+    return Face(read_image(path), landmarks)

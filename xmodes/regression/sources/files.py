@@ -135,7 +135,7 @@ def locate(name: str, folder: Path) -> Path:
 def check_alike(
     paths: np.ndarray, traits: Sequence[Hashable], expected: Any, say: Callable[[Any], str]
 ) -> Any:
-    """Refuse files whose trait is not the one `expected` or, without that, the commonest. Returns the trait."""
+    """Return the trait `expected`, or else the commonest, and refuse files that have another."""
     others = "most others are" if expected is None else "the model was trained on"
     expected = Counter(traits).most_common(1)[0][0] if expected is None else expected
     if odd := [index for index, trait in enumerate(traits) if trait != expected]:

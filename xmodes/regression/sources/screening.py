@@ -27,7 +27,7 @@ def row_ids(names: Sequence[str], X: np.ndarray) -> np.ndarray:
 
 
 def copies_of_target(X: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Mark the columns that are the target in other units, rank rows as it does, or are blank for one class."""
+    """Mark columns that are the target in other units, rank rows as it does, or are blank for one class."""
     order = np.argsort(truth)
     parts = blocks(X.shape[1], max(1, 1_000_000 // len(X)))
     return np.concatenate(

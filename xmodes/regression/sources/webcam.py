@@ -28,11 +28,11 @@ class Webcam(ImageSource):
     seasonal: bool = True
     patch: int = 15
     means: bool = True
-    roots: bool = True
+    correlations: bool = True
 
     def __post_init__(self) -> None:
         check_whole("data.patch", self.patch, 2)
-        for option in ("seasonal", "means", "roots"):
+        for option in ("seasonal", "means", "correlations"):
             check_switch(f"data.{option}", getattr(self, option))
 
     @property
@@ -53,7 +53,7 @@ class Webcam(ImageSource):
                 kept[path] = frame
             return frame
 
-        return Lazy(load, paths), fitted or RegionCovariances(self.patch, self.means, self.roots)
+        return Lazy(load, paths), fitted or RegionCovariances(self.patch, self.means, self.correlations)
 
     def dates(self, table: pd.DataFrame) -> np.ndarray | None:
         present = set(map(str.casefold, table.columns))
