@@ -1,0 +1,105 @@
+"""Make a DataFrame of cells. All columns are handled end to end, so that their number costs little."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from xmodes.tables.numerals import NUMBER_LIKE, parse_numbers
+from xmodes.tables.sheets import Column
+
+# "None" is not here: it is a level of many a treatment.
+MISSING = [
+    "",
+    ".",
+    "-",
+    "NA",
+    "na",
+    "N/A",
+    "n/a",
+    "#N/A",
+    "<NA>",
+    "NaN",
+    "nan",
+    "NAN",
+    "NULL",
+    "null",
+    "#NULL!",
+]
+_ROWS_PROBED = 3
+
+
+def to_frame(
+    columns: Sequence[Column], names: Sequence[str], index: np.ndarray, text: Collection[int], delimiter: str
+) -> pd.DataFrame:
+    """Type the columns, but for those at the positions in `text`. Empty rows are left out."""
+    stored = [at for at, cells in enumerate(columns) if _is_numeric(cells.type) and at not in text]
+    written = np.delete(np.arange(len(columns)), stored)
+    cells = pc.utf8_trim_whitespace(_end_to_end([columns[at] for at in written.tolist()], pa.large_string()))
+    values = np.empty((len(columns), len(index)))
+    stored_values = _end_to_end([columns[at] for at in stored], pa.float64()).to_numpy(zero_copy_only=False)
+    values[stored] = stored_values.reshape(len(stored), len(index))
+
+    blank = _mask(pc.equal(cells, "").fill_null(True), len(written), len(index)).all(axis=0)
+    blank &= np.isnan(values[stored]).all(axis=0)
+    missing = pc.is_in(cells, pa.array(MISSING, cells.type))
+    cells = pc.if_else(missing, None, cells)
+
+    numeric = np.ones(len(columns), bool)
+    numeric[written] = _opens_with_numbers(cells, len(written), len(index))
+    numeric[list(text)] = False
+    if (tried := numeric[written]).any():
+        candidates = cells if tried.all() else cells.filter(np.repeat(tried, len(index)))
+        parsed, _ = parse_numbers(candidates, int(tried.sum()), delimiter)
+        values[written[tried]] = parsed
+        numeric[written[tried]] = (np.isnan(parsed) == _mask(candidates.is_null(), *parsed.shape)).all(axis=1)
+
+    words = {
+        at: _composed(cells.slice(place * len(index), len(index)).filter(~blank)).to_pandas()
+        for place, at in zip(np.flatnonzero(~numeric[written]), written[~numeric[written]], strict=True)
+    }
+    frame = _assembled(values[:, ~blank] if blank.any() else values, numeric, words)
+    frame.index, frame.columns = pd.Index(index[~blank]), pd.Index(names)
+    return frame
+
+
+def _assembled(values: np.ndarray, numeric: np.ndarray, words: dict[int, pd.Series]) -> pd.DataFrame:
+    """Put columns of floats, of whole numbers and of text in their order."""
+    whole = numeric & (values[:, :1] == np.trunc(values[:, :1])).all(axis=1)
+    suspects = values[whole]
+    whole[whole] = ((suspects == np.trunc(suspects)) & (np.abs(suspects) < 2**53)).all(axis=1)
+    parts = [
+        pd.DataFrame(values[chosen].astype(kind, copy=False).T, columns=np.flatnonzero(chosen), copy=False)
+        for chosen, kind in ((numeric & ~whole, float), (whole, np.int64))
+    ]
+    return pd.concat([*parts, pd.DataFrame(words, index=parts[0].index)], axis=1).sort_index(axis=1)
+
+
+def _opens_with_numbers(cells: pa.Array, n_columns: int, n_rows: int) -> np.ndarray:
+    """Rule out the columns whose first cells are words, before the costlier parsing."""
+    probed = min(n_rows, _ROWS_PROBED)
+    first = cells.take((np.arange(n_columns)[:, None] * n_rows + np.arange(probed)).ravel())
+    fitting = pc.match_substring_regex(first, NUMBER_LIKE).fill_null(True)
+    return np.all(_mask(fitting, n_columns, probed), axis=1)
+
+
+def _is_numeric(kind: pa.DataType) -> bool:
+    return pa.types.is_floating(kind) or pa.types.is_integer(kind)
+
+
+def _end_to_end(columns: Sequence[Column], kind: pa.DataType) -> pa.Array:
+    chunks = [chunk for cells in columns for chunk in getattr(cells, "chunks", [cells])]
+    if len({chunk.type for chunk in chunks}) != 1:
+        chunks = [pa.array([], kind), *(chunk.cast(kind, safe=False) for chunk in chunks)]
+    return pa.concat_arrays(chunks).cast(kind, safe=False)
+
+
+def _mask(flags: pa.Array, n_columns: int, n_rows: int) -> np.ndarray:
+    return flags.to_numpy(zero_copy_only=False).reshape(n_columns, n_rows)
+
+
+def _composed(cells: pa.Array) -> pa.Array:
+    """Store an accented letter as one character, as macOS does not."""
+    return cells if pc.all(pc.string_is_ascii(cells)).as_py() else pc.utf8_normalize(cells, "NFC")

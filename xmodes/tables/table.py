@@ -1,0 +1,60 @@
+"""Read a whole table."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from xmodes.errors import InputError
+from xmodes.tables.files import open_sheet, reading
+from xmodes.tables.frames import to_frame
+from xmodes.tables.header import filled, find_header
+from xmodes.tables.names import fold, matches
+
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "std"}
+_UNNAMED = ("", "Unnamed: 0")
+
+
+def read_table(path: str | Path, *, text: Iterable[str] = (), all_text: bool = False) -> pd.DataFrame:
+    """Read a CSV, TSV, xlsx or Parquet file.
+
+    Columns of numbers come as numbers, with NaN for missing cells, and the others as stripped text.
+    Columns named in `text`, in any letter case, stay text, as ids must; with `all_text` all do.
+    The index is each row's number in the file.
+    """
+    text = list(text)
+    with reading(path):
+        sheet = open_sheet(Path(path).expanduser())
+        if not any(map(filled, sheet.opening)):
+            raise InputError(f"{path} is empty. Save or export it again.")
+        header = sheet.header(find_header(sheet.opening, text))
+        columns, rows = sheet.body(header, range(len(header.names)))
+    names = [name or f"column {at + 1}" for at, name in enumerate(header.names)]
+    if len(set(names)) < len(names):
+        twice = Counter(names).most_common(1)[0][0]
+        raise InputError(
+            f"{path}, row {header.above}: two columns are named {twice!r}. Rename or delete one."
+        )
+    ids = {names.index(found) for name in text for found in matches(names, name)}
+    table = to_frame(columns, names, rows, range(len(names)) if all_text else ids, sheet.delimiter)
+    if table.empty:
+        raise InputError(f"{path} has no rows below its header. Save or export it again.")
+
+    unnamed = [names[at] for at, name in enumerate(header.names) if name in _UNNAMED]
+    idle = [name for name in unnamed if table[name].isna().all()]
+    # The row numbers that pandas and R write would give away the target of a sorted table.
+    if header.names[0] in _UNNAMED and pd.api.types.is_integer_dtype(table[names[0]]):
+        idle.append(names[0])
+    table = table.drop(columns=idle) if idle else table
+    if table.empty:
+        raise InputError(f"{path} has no named columns. Put their names in the first row.")
+    refuse_summary(table.iloc[:, 0], lambda row: f"{path}, row {row}")
+    return table
+
+
+def refuse_summary(cells: pd.Series, place: Callable[[int], str]) -> None:
+    """Refuse a last row that is labelled as the total or the mean of the others."""
+    last = cells.iloc[-1]
+    if isinstance(last, str) and fold(last).rstrip(":") in _SUMMARIES and (cells == last).sum() == 1:
+        raise InputError(f"{place(cells.index[-1])}: {last!r} sums up the other rows. Delete that row.")
