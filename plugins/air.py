@@ -57,26 +57,32 @@ class AbundantInverseRegression(Regressor):
         self.check_positive("bandwidth")
         self.reductions_ = WeakReductions(self.group_size).fit(X, y)
         self.global_weights_ = self.reductions_.weights_
+        u = self.reductions_.transform(X)
+        w_x = self._dynamic_weights(u)
         if self.estimate == "kernel":
-            u = self.reductions_.transform(X)
             noise = self.reductions_.noise_ if self.unbiased else None
-            self.kernel_ = KernelRegression(self.bandwidth).fit(
-                u, y, groups, weights=self.global_weights_, confidence=self._dynamic_weights(u), noise=noise
-            )
+            self.kernel_ = KernelRegression(self.bandwidth)
+            self.kernel_.fit(u, y, groups, weights=self.global_weights_, confidence=w_x, noise=noise)
+        else:
+            # Correlated guesses do not average out, so their mean spreads more than y does.
+            mean = self._mean_guess(u, w_x)
+            self.shrinkage_ = float(mean @ y / (mean @ mean + 1e-12))
 
     def predict_standardised(self, X: np.ndarray) -> np.ndarray:
         u = self.reductions_.transform(X)
         w_x = self._dynamic_weights(u)
         if self.estimate == "kernel":
             return self.kernel_.predict(u, w_x)
-        r = self.reductions_.slopes_
-        w = self.global_weights_ * w_x * ~np.isnan(u)
-        guesses = np.nan_to_num(u) / np.where(r == 0, np.inf, r)
-        return (w * guesses).sum(axis=1) / np.maximum(w.sum(axis=1), 1e-300)
+        return self.shrinkage_ * self._mean_guess(u, w_x)
 
     def confidence(self, X: ArrayLike) -> np.ndarray:
         """Return w_x, (samples, covariates): from 0 for a missing or corrupt covariate to 1."""
         return self._confidence(self.reductions_.transform(self.standardise(X)))
+
+    def _mean_guess(self, u: np.ndarray, w_x: np.ndarray | float) -> np.ndarray:
+        """Return Σ w ŷ_j / Σ w, where ŷ_j = u_j / r_j."""
+        r, w = self.reductions_.slopes_, self.global_weights_ * w_x * ~np.isnan(u)
+        return np.nan_to_num(w * u, copy=False) @ (1 / np.where(r == 0, np.inf, r)) / (w.sum(axis=1) + 1e-300)
 
     def _dynamic_weights(self, u: np.ndarray) -> np.ndarray | float:
         return self._confidence(u) if self.weights == "dynamic" else 1.0
@@ -85,14 +91,18 @@ class AbundantInverseRegression(Regressor):
         model, w_x = self.reductions_, np.empty_like(u)
 
         def fill(rows: slice) -> None:
-            marginal = np.nan_to_num(np.exp(-(u[rows] ** 2) / 2) / np.sqrt(2 * np.pi))
+            plausible = soundness(np.exp(-(u[rows] ** 2) / 2) / np.sqrt(2 * np.pi))
             # An implausible value gets no vote, or a corrupt block would vouch for itself.
-            votes = model.weights_ * marginal / (marginal + CORRUPT_DENSITY)
-            conditional = np.nan_to_num(conditional_density(u[rows], model.slopes_, model.noise_, votes))
+            votes = model.weights_ * plausible
+            borne_out = soundness(conditional_density(u[rows], model.slopes_, model.noise_, votes))
             # The others can judge a covariate only as far as they know more than it does.
-            own = votes / np.maximum(votes.sum(axis=1, keepdims=True), 1e-300)
-            density = own * marginal + (1 - own) * conditional
-            w_x[rows] = density / (density + CORRUPT_DENSITY)
+            own = (votes + 1e-300) / (votes.sum(axis=1, keepdims=True) + 1e-300)
+            w_x[rows] = plausible * (own + (1 - own) * borne_out)
 
         thread_map(fill, blocks(len(u), 1 + 2**15 // u.shape[1]))
         return w_x
+
+
+def soundness(density: np.ndarray) -> np.ndarray:
+    """Return the probability that a value of this density is not corrupt, or 0 for NaN."""
+    return np.fmax(density / (density + CORRUPT_DENSITY), 0)

@@ -4,15 +4,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from xmodes import Regressor, register
-from xmodes.regression.numerics.factors import RobustFactors
-from xmodes.regression.numerics.linear import TunedRidge
+from xmodes.regression.numerics.holdout import inner_folds
+from xmodes.regression.numerics.kernel_ridge import ReducedKernelRidge
+from xmodes.regression.numerics.repair import fit_repairer
 
 
 @register("air_lowrank")
 class LowRankAIR(Regressor):
-    """Replace the covariates that the others contradict, and regress on the repaired sample."""
+    """Replace the covariates that the others contradict, and regress on the repaired sample.
 
-    citation = "This project's extension of Kim et al. (2016)"
+    AIR takes covariates to be independent given y. Here they share a few factors, x = W z + ε, and a
+    covariate's confidence comes from its residual. The prediction blends ridge regression on the
+    repaired sample with kernel ridge regression on its weak reductions.
+
+    Parameters
+    ----------
+    rank : the number of factors; None chooses it, up to 32, by cross-validation.
+    group_size : how many adjacent columns form one covariate.
+
+    Attributes
+    ----------
+    global_weights_ : (covariates,), summing to 1: the ridge's squared coefficients blended with w_φ.
+    kernel_share_ : the kernel's share of the blend, from 0 to 1.
+    """
+
+    citation = "This project's extension of Kim et al. (2016), Abundant inverse regression, ECCV"
     keeps_missing = True
 
     def __init__(self, rank: int | None = None, group_size: int = 1) -> None:
@@ -20,14 +36,32 @@ class LowRankAIR(Regressor):
         self.group_size = group_size
 
     def fit_standardised(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
-        self.factors_ = RobustFactors(self.rank, self.group_size).fit(X, y, groups)
-        self.ridge_ = TunedRidge().fit(self.factors_.repair(X)[0], y, groups)
-        weights = (self.ridge_.coef_**2).reshape(-1, self.group_size).sum(axis=1) + 1e-300
-        self.global_weights_ = weights / weights.sum()
+        self.check_count("rank", 0, optional=True)
+        self.repairer_, X, self.ridge_ = fit_repairer(X, y, groups, self.rank, self.group_size)
+        self.kernel_ = ReducedKernelRidge(self.group_size).fit(X, y, groups)
+        self.range_ = np.array([y.min() - 1, y.max() + 1])
+
+        # The reductions are learned from y, so the kernel is judged on rows that they have not seen.
+        kernel_residuals = y.copy()
+        for train, test in inner_folds(y, groups):
+            kernel = ReducedKernelRidge(self.group_size).fit(X[train], y[train], groups[train])
+            kernel_residuals[test] -= kernel.predict(X[test])
+        gain = self.ridge_.residuals_ - kernel_residuals
+        share = self.kernel_share_ = float(
+            np.clip(self.ridge_.residuals_ @ gain / (gain @ gain + 1e-12), 0, 1)
+        )
+
+        linear = (self.ridge_.coef_**2).reshape(-1, self.group_size).sum(axis=1) + 1e-30
+        self.global_weights_ = (1 - share) * linear / linear.sum() + share * self.kernel_.reductions_.weights_
 
     def predict_standardised(self, X: np.ndarray) -> np.ndarray:
-        return self.ridge_.predict(self.factors_.repair(X)[0])
+        repaired = self.repairer_.repair(X)[0]
+        share = self.kernel_share_
+        y = (1 - share) * self.ridge_.predict(repaired) + share * self.kernel_.predict(repaired)
+        # A sample that had to be corrected is no ground for extrapolating by more than a standard deviation.
+        corrected = ((repaired != X) & ~np.isnan(X)).any(axis=1)
+        return np.where(corrected, y.clip(*self.range_), y)
 
     def confidence(self, X: ArrayLike) -> np.ndarray:
         """Return (samples, covariates): from 0 for a missing or corrupt covariate to 1."""
-        return self.factors_.repair(self.standardise(X))[1]
+        return self.repairer_.repair(self.standardise(X))[1]

@@ -60,7 +60,7 @@ class PcaSvm(Regressor):
         if not scores.size or np.ptp(y) == 0:
             return np.zeros(scores.shape[1]), float(target.mean())
         # The primal solvers use no randomness.
-        options: dict[str, Any] = {"C": C, "dual": False, "tol": 1e-6, "random_state": 0}
+        options: dict[str, Any] = {"C": C, "dual": False, "max_iter": 10_000, "random_state": 0}
         if self.classes_at_ is None:
             svm = LinearSVR(epsilon=0.1, loss="squared_epsilon_insensitive", **options)
         else:

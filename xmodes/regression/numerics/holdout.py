@@ -9,6 +9,8 @@ from scipy.sparse.csgraph import connected_components
 
 from xmodes.errors import InputError
 
+Folds = list[tuple[np.ndarray, np.ndarray]]
+
 
 def related_rows(X: np.ndarray, groups: ArrayLike | None = None) -> np.ndarray:
     """Number the rows so that identical ones, and those with the same label in `groups`, share a number.
@@ -34,7 +36,7 @@ def related_rows(X: np.ndarray, groups: ArrayLike | None = None) -> np.ndarray:
     return np.arange(n)
 
 
-def inner_folds(y: np.ndarray, groups: np.ndarray, count: int = 5) -> list[tuple[np.ndarray, np.ndarray]]:
+def inner_folds(y: np.ndarray, groups: np.ndarray, count: int = 5) -> Folds:
     """Return (training rows, held-out rows) for folds of whole groups that each span the range of y."""
     means = np.bincount(groups, y) / np.bincount(groups)
     # Rounded, so that ties stay ties in any units.

@@ -33,9 +33,9 @@ def held_out_residuals(
     shrinkage = np.column_stack([np.ones(len(alphas)), s**2 / (s**2 + alphas[:, None])])
     residuals = y[:, None] - basis @ (shrinkage * (y @ basis)).T
     sizes = np.bincount(groups)
-    alone = sizes[groups] == 1
+    alone = (sizes[groups] == 1) & (len(y) > 1)
     residuals[alone] /= 1 - basis[alone] ** 2 @ shrinkage.T
-    for group in np.flatnonzero(sizes > 1):
+    for group in np.flatnonzero((sizes > 1) & (sizes < len(y))):
         rows = np.flatnonzero(groups == group)
         # In the span of the group's rows, the system is no larger than the number of axes.
         Q, R = np.linalg.qr(basis[rows])

@@ -21,9 +21,11 @@ def minimum_variance_weights(variances: np.ndarray) -> np.ndarray:
 class WeakReductions(BaseEstimator):
     """Project each covariate on its regression direction, and fit the inverse model u_j ~ N(r_j y, 1 − r_j²).
 
+    X and y must be centred.
+
     Attributes
     ----------
-    directions_ : (covariates, group_size), scaled so that u_j has variance 1.
+    directions_ : (covariates, group_size), scaled so that u_j has variance 1. A single column is its own u_j.
     slopes_ : the r_j, with r_j² less what chance would give.
     noise_ : 1 − r_j².
     weights_ : w_φ, Lemma 1's weights for the unbiased guesses ŷ_j = u_j / r_j.
@@ -63,9 +65,11 @@ def _fit_block(covariates: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.nd
     moments = np.tensordot(y, x, 1)
     if x.shape[2] == 1:
         directions, freedom = np.ones_like(moments), np.ones(len(n))
+        squares = np.einsum("njg,njg->j", x, x)
     else:
         directions, freedom = _ridge_directions(x, moments, total, n)
-    r = (directions * moments).sum(axis=1) / np.sqrt(n * np.maximum(total, 1e-9))
+        squares = n
+    r = (directions * moments).sum(axis=1) / np.sqrt(np.maximum(squares * total, 1e-9))
     adjusted = 1 - (1 - r**2) * (n - 1) / np.maximum(n - 1 - freedom, 1e-9)
     return directions, np.sign(r) * np.sqrt(adjusted.clip(0, 1)) * (n - 1 > freedom)
 

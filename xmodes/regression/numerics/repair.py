@@ -1,0 +1,148 @@
+"""Find a sample's corrupt covariates, and replace them by what the others imply."""
+
+import numpy as np
+from scipy.special import expit
+from sklearn.base import BaseEstimator
+
+from xmodes.core.threads import blocks
+from xmodes.regression.numerics.factors import FactorModel
+from xmodes.regression.numerics.holdout import Folds, inner_folds
+from xmodes.regression.numerics.linear import TunedRidge
+
+# Confidence is one half this many standard deviations above the usual misfit.
+CUT = 3.0
+# While the fit is blurred it is safer to drop a sound covariate than to keep a corrupt one.
+BLURRED_CUT = 2.0
+# How fast confidence falls, in log odds a standard deviation.
+STEEPNESS = 4.0
+# Each step of annealing divides the blur by this.
+SHARPENING = 3.0
+# Normal data has a smaller share of its cells beyond the cut.
+NORMAL_TAILS = 0.005
+
+
+class Repairer(BaseEstimator):
+    """Judge covariates by a factor model, and repair the samples that are stranger than its training rows.
+
+    Every threshold comes from the misfits of held-out training rows.
+    """
+
+    def __init__(self, rank: int | None = None, group_size: int = 1) -> None:
+        self.rank = rank
+        self.group_size = group_size
+
+    def fit_repair(self, X: np.ndarray, y: np.ndarray, known: np.ndarray, folds: Folds) -> np.ndarray:
+        """Learn from X, at first from the cells `known` alone, and return its rows repaired."""
+        self.factors_ = FactorModel(self.rank, self.group_size)
+        repaired = np.where(known, X, 0)
+        for _ in range(2):
+            misfits = self.factors_.fit_misfits(repaired, y, known, folds)
+            self._calibrate(np.where(known, X, np.nan), misfits)
+            if known.all():
+                return X
+            repaired = self.repair(X)[0]
+            known = repaired == X
+        return repaired
+
+    def repair(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows, complete and repaired, and the confidence (samples, covariates) in those given."""
+        parts = [self._repair(X[rows]) for rows in blocks(len(X), 32 + 2**19 // X.shape[1])]
+        return np.vstack([rows for rows, _ in parts]), np.vstack([confidence for _, confidence in parts])
+
+    def _calibrate(self, X: np.ndarray, misfits: np.ndarray) -> None:
+        judged = ~np.isnan(misfits)
+        self.usual_ = max(float(misfits[judged].sum() / max(judged.sum(), 1)), 0.1)
+        self.roughest_ = np.inf
+        roughness = self._roughness(misfits, judged)
+        self.roughest_, relative = 1.25 * roughness.max(), (misfits / roughness)[judged]
+        self.centre_, self.spread_ = (relative.mean(), max(relative.std(), 0.01)) if judged.any() else (1, 1)
+        self.cut_ = self.centre_ + CUT * self.spread_
+        worst, *counts = self._strangeness(X, misfits)
+        # The further the training rows' tails pass the cut, the further new rows' may pass theirs.
+        tail = worst.max(initial=self.cut_) ** 2 / self.cut_
+        self.limits_ = np.array([tail, *(2 + 1.5 * np.quantile(counts, 0.95, axis=1))])
+
+    def _strangeness(self, X: np.ndarray, misfits: np.ndarray) -> np.ndarray:
+        """Return (4, samples): the worst misfit, and how many covariates are extreme in three senses."""
+        judged = ~np.isnan(misfits)
+        confidence = self._confidence(misfits, judged, CUT)
+        worst = (np.nan_to_num(misfits) / self._roughness(misfits, confidence * judged)).max(axis=1)
+        alone, in_context = self.factors_.marginal_misfits(X) > self.cut_, misfits > self.cut_
+        return np.vstack([worst, np.sum([alone, in_context, confidence < 0.5], axis=2)])
+
+    def _repair(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        model, missing = self.factors_, np.isnan(X)
+        present = 1.0 - missing.reshape(len(X), -1, self.group_size).all(axis=2)
+        fitted, misfits = model.reconstruct(X, present, model.mean_)
+        confidence, trust = self._confidence(misfits, present, CUT), present.copy()
+        # Where the noise is slight beside the variance, a heavy tail explains more than corruption does.
+        # The power is where a t density with 3 degrees of freedom meets a flat one.
+        leniency = (model.variance_ / model.noise_).reshape(-1, self.group_size).min(axis=1) ** (1 / 12)
+        strange = (self.limits_ < self._strangeness(X, misfits / leniency.clip(1)).T).any(axis=1)
+        if strange.any():
+            fitted[strange], confidence[strange] = self._anneal(X[strange], present[strange])
+            trust[strange] = _firm(confidence[strange])
+        distrust = 1 - trust.repeat(self.group_size, axis=1)
+        rows = np.where(missing | (distrust == 1), fitted, X + distrust * (fitted - X))
+        return rows, confidence * present
+
+    def _anneal(self, X: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Fit from coarse to fine, so that weak factors cannot bend to a corrupt block before it is found."""
+        model = self.factors_
+        fitted, misfits = model.mean_, model.marginal_misfits(X)
+        # A sound sample may lie some way out along a factor: then start from its least extreme quarter.
+        quartile = np.quantile(np.nan_to_num(misfits, nan=self.cut_), 0.25, axis=1, keepdims=True)
+        trust = present * ~(misfits > (1.05 * quartile).clip(self.cut_, 1.4 * self.cut_))
+        finest = np.median((model.noise_ / model.variance_)[model.varying])
+        for blur in [*SHARPENING ** -np.arange(1, 1 - np.log(finest) / np.log(SHARPENING)), 0, 0]:
+            fitted, misfits = model.reconstruct(X, trust, fitted, blur)
+            confidence = self._confidence(misfits, trust, BLURRED_CUT if blur else CUT)
+            trust = present * _firm(confidence)
+        return fitted, confidence
+
+    def _confidence(self, misfits: np.ndarray, trust: np.ndarray, cut: float) -> np.ndarray:
+        judged, confidence = ~np.isnan(misfits), trust
+        for _ in range(2):
+            relative = np.where(judged, misfits, 0) / self._roughness(misfits, confidence * judged)
+            confidence = expit(STEEPNESS * (cut - (relative - self.centre_) / self.spread_))
+        return confidence
+
+    def _roughness(self, misfits: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """How much worse than usual each sample fits as a whole, as in fog: that singles out no covariate."""
+        total = (weights * np.nan_to_num(misfits)).sum(axis=1, keepdims=True)
+        return np.clip(total / (weights.sum(axis=1, keepdims=True) + 1e-3) / self.usual_, 1, self.roughest_)
+
+
+def _firm(confidence: np.ndarray) -> np.ndarray:
+    """Reach exactly 0 and 1: where the noise is slight, a trace of a corrupt value would outweigh it."""
+    return np.clip(1.2 * confidence - 0.1, 0, 1)
+
+
+def fit_repairer(
+    X: np.ndarray, y: np.ndarray, groups: np.ndarray, rank: int | None, group_size: int
+) -> tuple[Repairer, np.ndarray, TunedRidge]:
+    """Return a repairer, the training rows as it repairs them, and ridge regression on those.
+
+    The training rows' extreme values may be occluders, or the very signal. They are taken for corrupt
+    if y is then told clearly better.
+    """
+
+    def attempt(known: np.ndarray) -> tuple[Repairer, np.ndarray, TunedRidge]:
+        repairer = Repairer(rank, group_size)
+        rows = repairer.fit_repair(X, y, known, inner_folds(y, groups))
+        return repairer, rows, TunedRidge().fit(rows, y, groups)
+
+    present, extreme = ~np.isnan(X), _extreme(np.nan_to_num(X))
+    trusting = attempt(present)
+    if extreme.mean() < NORMAL_TAILS:
+        return trusting
+    wary = attempt(present & ~extreme)
+    better = np.sum(wary[2].residuals_ ** 2) < 0.95 * np.sum(trusting[2].residuals_ ** 2)
+    return wary if better else trusting
+
+
+def _extreme(X: np.ndarray) -> np.ndarray:
+    """Mark the cells beyond the cut by the median absolute deviation, in columns that have one."""
+    gaps = np.abs(X - np.median(X, axis=0))
+    reach = CUT * 1.4826 * np.median(gaps, axis=0)
+    return (gaps > reach + 1e-6) & (reach > 1e-6)
