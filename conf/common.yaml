@@ -17,8 +17,7 @@ hydra:
   job_logging:
     root: null
   hydra_logging:
-    root:
-      level: WARNING
+    root: null
   callbacks:
     sweep:
       _target_: xmodes.cli.app.SweepCallback

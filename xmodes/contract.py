@@ -43,8 +43,8 @@ def _sample(kind: str, n_dimensions: int = 2) -> tuple[np.ndarray, np.ndarray]:
     """Simulate two classes that lie apart, or for a regressor a noisy linear target."""
     rng = np.random.default_rng(0)
     if kind == "regressor":
-        y = rng.normal(size=80)
-        return y[:, None] * rng.uniform(1, 2, 12) + rng.normal(size=(80, 12)), y
+        target = rng.normal(size=80)
+        return target[:, None] * rng.uniform(1, 2, 12) + rng.normal(size=(80, 12)), target
     y = np.arange(300) % 2
     return rng.normal(size=(300, n_dimensions)) + 3.0 * y[:, None], y
 
@@ -72,7 +72,7 @@ def _is_repeatable(method: Any) -> None:
     first, second = clone(method).fit(X, y), clone(method).fit(-X[::3], y[::3]).fit(X, y)
     _require(
         np.array_equal(_output(first, X), _output(second, X)),
-        "Two fits differ. Draw random numbers from random_state (a learner's self.rng_), and start each fit anew.",
+        "Two fits differ. Seed with random_state (a learner's self.rng_), and start each fit anew.",
     )
 
 
@@ -155,7 +155,7 @@ def _copes_with_gaps(regressor: Any) -> None:
 
 
 _SHARED = [_leaves_input_alone, _is_repeatable, _treats_rows_apart, _survives_saving]
-_OWN = {
+_OWN: dict[str, list[Callable[[Any], None]]] = {
     "learner": [_finds_words, _copes_with_few_points, _takes_labels_and_weights, _ignores_units],
     "classifier": [_learns],
     "regressor": [_learns, _copes_with_gaps],

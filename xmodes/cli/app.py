@@ -3,7 +3,8 @@
 import os
 import shlex
 import sys
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -23,8 +24,7 @@ from xmodes.cli.console import errors, print_run
 from xmodes.cli.job import Job, config_hash
 from xmodes.cli.methods import print_plugin_problems
 from xmodes.cli.monitor import Monitor
-from xmodes.cli.overrides import OVERRIDE, as_typed
-from xmodes.errors import InputError
+from xmodes.cli.overrides import hydra_arguments
 from xmodes.tracking.background import BackgroundLog
 from xmodes.tracking.folder import FolderTakenError, Record, Run
 from xmodes.tracking.leaderboard import summarise_sweep
@@ -59,16 +59,17 @@ class App:
             print_run(self._run)
         return int(bool(self._sweep and self._sweep.error))
 
-    def run_alone(self, config: dict[str, Any]) -> None:
+    def run_alone(self, composed: DictConfig) -> None:
         """Do a run that is no part of a sweep."""
         run = self._run = Run(HydraConfig.get().run.dir)
-        job = Job(config, run.path, settings.run_name(config), settings.threads(config))
         latest: list[News] = []
 
         def post(news: News) -> None:
             latest[:] = [news]
 
         try:
+            config = settings.resolve(composed)
+            job = Job(config, run.path, settings.run_name(config), settings.threads(config))
             with Monitor(latest.copy, 1, self._log, config["tracking"]["upload"]):
                 job.run(post)
         finally:
@@ -95,20 +96,26 @@ class App:
         monitor.log(run.path)
         self._cleanup.push(self._end_sweep)
         self._cleanup.enter_context(monitor)
+        self._cleanup.push(self._await_jobs)
+
+    def _await_jobs(self, kind: object, error: BaseException | None, trace: object) -> None:
+        """submitit gives up at the first job that dies outright, while the others are still at work."""
+        if self._run and isinstance(error, Exception):
+            Board(self._run.path).wait()
 
     def _end_sweep(self, kind: object, error: BaseException | None, trace: object) -> bool:
         assert self._run and self._sweep
         board = Board(self._run.path)
-        jobs = board.read()
-        if error is not None and not (isinstance(error, Exception) and jobs):
+        if error is not None and not (isinstance(error, Exception) and board.read()):
             board.stop()
             return False
+        jobs = board.read()
         if refusal := next((job.error for job in jobs if job.state == "refused"), None):
             raise FolderTakenError(refusal)
         failures = settings.failures(jobs, self._sweep.n_runs, error)
         self._sweep.error = " ".join(failures)
         if finished := [Run(job.folder) for job in jobs if job.state == "finished"]:
-            result = summarise_sweep(finished, self._run, self._sweep)
+            result = summarise_sweep(finished, self._sweep, self._run.path)
             result.notes += failures
             save_result(result, self._run, self._sweep)
         elif error:
@@ -116,54 +123,53 @@ class App:
         return True
 
     def _call_hydra(self) -> None:
-        sweeping = bool({"-m", "--multirun"} & set(self._arguments))
-        overrides, flags = [], []
-        for argument in self._arguments:
-            if OVERRIDE.fullmatch(argument) or argument.startswith("~"):
-                # The keys of predict's `data` are those of whichever run made the model.
-                added = "++" if self._command == "predict" and argument.startswith("data.") else ""
-                overrides.append(as_typed(added + argument, sweeping))
-            elif not argument.startswith("-") and not any(flag not in ("-m", "--multirun") for flag in flags):
-                raise InputError(f"Give settings as KEY=VALUE, as in data.path={shlex.quote(argument)}.")
-            else:
-                flags.append(argument)
-        sys.argv = [f"xmodes {self._command}", *overrides, *flags]
+        sys.argv = [f"xmodes {self._command}", *hydra_arguments(self._command, self._arguments)]
         # Errors are to come here whole, and a worker must not import a checkout in its working folder.
         os.environ.update(HYDRA_FULL_ERROR="1", PYTHONSAFEPATH="1")
         try:
             hydra.main("pkg://xmodes.conf", self._command, version_base="1.3")(_task)()
-        except _CannotStart as error:
-            raise error.args[0] from None
+        except _PastHydra as error:
+            raise settings.explain(error.args[0]) from None
         except (HydraException, OmegaConfBaseException, OSError) as error:
             raise settings.explain(error) from None
 
 
-class _CannotStart(BaseException):
-    """Carries an error out of a callback, where Hydra would make a mere warning of it."""
+class _PastHydra(BaseException):
+    """Carries an error past Hydra, which would add a line to it or make a mere warning of it."""
+
+
+@contextmanager
+def _past_hydra() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise _PastHydra(error) from None
 
 
 class SweepCallback(Callback):
     """Named in conf/common.yaml."""
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
-        try:
+        with _past_hydra():
             App.current.begin_sweep(config)
-        except Exception as error:
-            raise _CannotStart(settings.explain(error)) from None
 
 
 def _task(composed: DictConfig) -> None:
     """What Hydra calls for each job, in this process or in a worker."""
-    config, context = settings.resolve(composed), HydraConfig.get()
+    context = HydraConfig.get()
     if context.mode != RunMode.MULTIRUN:
-        App.current.run_alone(config)
+        with _past_hydra():
+            App.current.run_alone(composed)
         return
+    config = settings.resolve(composed)
     sweep = Run(Path(context.runtime.cwd, context.sweep.dir))
     record = sweep.record
     folder = Path(context.sweep.dir, str(context.sweep.subdir))
     name = settings.run_name(config, record.swept)
     job = Job(config, folder, name, settings.threads(config, record.n_runs), record.id)
-    job.run_in_sweep(Board(sweep.path), context.job.num)
+    board = Board(sweep.path)
+    with board.presence(context.job.num):
+        job.run_in_sweep(board, context.job.num)
 
 
 def _offer_methods() -> None:

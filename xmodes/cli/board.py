@@ -5,6 +5,8 @@ import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from filelock import FileLock
+
 from xmodes.tracking.folder import write_json
 
 
@@ -42,6 +44,18 @@ class Board:
         """Return the news of each job that has started, in their order."""
         files = sorted(self._path.glob("[0-9]*.json"), key=lambda file: int(file.stem))
         return [News(**json.loads(file.read_bytes())) for file in files]
+
+    def presence(self, number: int) -> FileLock:
+        """Return the lock that a job holds for as long as it lives."""
+        return FileLock(self._path / f"{number}.lock")
+
+    def wait(self) -> None:
+        """Return once no job is at work, and no other has started meanwhile."""
+        ended: set[Path] = set()
+        while started := set(self._path.glob("[0-9]*.json")) - ended:
+            for file in started:
+                with self.presence(int(file.stem)):
+                    ended.add(file)
 
     def stop(self) -> None:
         """Ask every job to stop after its present fold, and those in a queue not to start."""

@@ -81,16 +81,17 @@ class Job:
             self.run(post)
         except Stopped:
             pass
-        except FolderTakenError as error:
-            board.stop()
-            post(News(str(self.folder), self.name, "refused", error=str(error)))
         except (Exception, SystemExit) as error:
-            cause = describe_failure(error)
+            run, cause = Run(self.folder), describe_failure(error)
+            if isinstance(error, FolderTakenError) or (run.exists and run.record.status == "finished"):
+                board.stop()  # the sweep must stay as it was
+                post(News(str(self.folder), self.name, "refused", error=cause))
+                return
             trace = "" if isinstance(error, InputError) else traceback.format_exc()
-            if not Run(self.folder).exists:  # it failed before any work; MLflow should still show it
+            if not run.exists:  # it failed before any work; MLflow should still show it
                 with (
                     suppress(FolderTakenError),
-                    Run(self.folder).claim(self._record(), self.config) as record,
+                    run.claim(self._record(), self.config) as record,
                 ):
                     record.error = cause
             post(News(str(self.folder), self.name, "failed", error=cause, traceback=trace))

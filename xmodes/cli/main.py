@@ -91,4 +91,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         os._exit(128 + next(iter(interrupt.args), signal.SIGINT))  # without waiting for folds still at work
     finally:
-        gc.freeze()  # nor at exit
+        gc.freeze()  # spares a last, long collection at exit

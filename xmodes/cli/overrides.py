@@ -9,6 +9,8 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
 
+from xmodes.errors import InputError
+
 PATHS = {
     *("data.path", "data.background", "data.participants", "data.landmarks", "data.mask"),
     *("model", "hydra.run.dir", "hydra.sweep.dir"),
@@ -26,8 +28,32 @@ TEXTS = {
 TEXTS |= {"cv.start", "tracking.experiment"}
 TEXT_LISTS = {"data.groups", "data.drop", "data.keep", "explain", "trust"}
 
+_SWEEP_FLAGS = {"-m", "--multirun"}
 OVERRIDE = re.compile(r"(\+{0,2})([A-Za-z_][\w./@-]*)=(.*)", re.DOTALL)
 _QUOTED = r"""'[^']*'|"[^"]*\""""
+
+
+def hydra_arguments(command: str, arguments: list[str]) -> list[str]:
+    """Rewrite a command's arguments for Hydra, which needs all the overrides in one row."""
+    sweeping = bool(_SWEEP_FLAGS & set(arguments))
+    # These keys are not in the YAML: predict's are those of whichever run made the model.
+    open_keys = "data." if command == "predict" else "data.columns."
+    overrides: list[str] = []
+    flags: list[str] = []
+    for argument in arguments:
+        if command == "predict" and argument.startswith("data="):
+            continue  # the model knows its kind of data
+        if OVERRIDE.fullmatch(argument) or argument.startswith("~"):
+            overrides.append(
+                as_typed(f"++{argument}" if argument.startswith(open_keys) else argument, sweeping)
+            )
+        elif argument.startswith("-") or set(flags) - _SWEEP_FLAGS:
+            flags.append(argument)
+        else:
+            raise InputError(
+                f"Give settings as KEY=VALUE, in quotes if they hold a space or a *, not {argument!r}."
+            )
+    return overrides + flags
 
 
 def as_typed(argument: str, sweeping: bool) -> str:
@@ -95,10 +121,10 @@ def _paths(value: str) -> list[str]:
 
     if exists(value):
         return [value]
-    paths = []
+    paths: list[str] = []
     for piece in _split(value, ",") if value[:1] in "'\"" else value.split(","):
         last = paths[-1] if paths else ""
-        whole = exists(last) or re.fullmatch(_QUOTED, last) or Path(last).suffix[1:].isalpha()
+        whole = exists(last) or re.fullmatch(f"null|{_QUOTED}", last) or Path(last).suffix[1:].isalpha()
         if not paths or whole:
             paths.append(piece.strip())
         else:

@@ -55,7 +55,7 @@ class ProgressView:
         self._bars.update(self._sweep, completed=completed, count=f"{ended}/{self._n_runs}")
         if errors.is_terminal:
             self._bars.refresh()
-        else:
+        elif any(job.total for job in working.values()):
             self._print_line()
 
     def close(self) -> None:

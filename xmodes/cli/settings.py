@@ -14,6 +14,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override
 from hydra.errors import HydraException, MissingConfigException
+from hydra.types import RunMode
 from joblib import cpu_count, effective_n_jobs
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import ConfigAttributeError, OmegaConfBaseException
@@ -36,19 +37,22 @@ class SweepPlan:
 
 
 def resolve(config: DictConfig) -> dict[str, Any]:
-    """Return a job's config as plain values, without Hydra's own part."""
-    own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
-    plain = cast(dict[str, Any], OmegaConf.to_container(own, resolve=True))
-    count, upload = plain["n_jobs"], plain["tracking"]["upload"]
+    """Return a job's config as plain values."""
+    _check(config)
+    return cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
+
+
+def _check(config: DictConfig) -> None:
+    count, upload = config.n_jobs, config.tracking.upload
     if count is not None and (type(count) is not int or count == 0):
         raise InputError(f"n_jobs must be a number of threads, or null for all cores, not {count!r}.")
     if type(upload) is not bool:
         raise InputError(f"tracking.upload must be true or false, not {upload!r}.")
-    return plain
 
 
 def plan_sweep(config: DictConfig) -> SweepPlan:
     """Expand a sweep's overrides as Hydra is about to."""
+    _check(config)
     preset = [f"{key}={value}" for key, value in (config.hydra.sweeper.get("params") or {}).items()]
     loader = GlobalHydra.instance().config_loader()
     overrides = _parse([*preset, *config.hydra.overrides.task], loader)
@@ -105,7 +109,7 @@ def threads(config: dict[str, Any], n_runs: int = 1) -> int | None:
     if config["n_jobs"]:
         return effective_n_jobs(config["n_jobs"])
     launcher = HydraConfig.get().launcher
-    kind = launcher["_target_"].rpartition(".")[2] if HydraConfig.get().mode.name == "MULTIRUN" else ""
+    kind = launcher["_target_"].rpartition(".")[2] if HydraConfig.get().mode == RunMode.MULTIRUN else ""
     if kind == "SlurmLauncher":
         return int(os.environ.get("SLURM_CPUS_PER_TASK", 1))
     if kind == "JoblibLauncher":
@@ -139,8 +143,10 @@ def explain(error: Exception) -> Exception:
         extra = " Install xmodes with its slurm extra." if typed.startswith("submitit") else ""
         return InputError(f"There is no {group} {typed!r}. {suggestion(typed, error.options)}{extra}")
     if isinstance(cause, ConfigAttributeError) and cause.parent_node is not None:
-        siblings = suggestion(cause.key, cause.parent_node)
-        return InputError(f"There is no option {cause.full_key}. {siblings}")
+        node = cause.parent_node
+        owner = f" for {node['name']}" if "name" in node else ""
+        siblings = suggestion(cause.key, [key for key in node if key not in ("hydra", "name", "task")])
+        return InputError(f"There is no option {cause.full_key}{owner}. {siblings}")
     if first_line.startswith(("Ambiguous value", "Sweep parameters")):
         return InputError(f"{first_line}. Add -m to try each value in turn, or write a list as [a,b].")
     if isinstance(error, HydraException | OmegaConfBaseException | OSError):

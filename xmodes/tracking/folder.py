@@ -158,7 +158,7 @@ class Run:
             if earlier and earlier.status == "finished" and not earlier.n_runs:
                 yield earlier
                 return
-            if earlier:
+            if earlier and earlier.parent == record.parent:
                 record.id, record.started = earlier.id, earlier.started
             self.write(record)
             settings = yaml.safe_dump(config, sort_keys=False, allow_unicode=True)

@@ -1,7 +1,9 @@
 """A sweep's summary: its runs ranked, and compared wherever they share data and folds."""
 
 import math
+import os
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import pandas as pd
 
@@ -12,8 +14,8 @@ from xmodes.tracking.folder import Record, Run
 from xmodes.tracking.report import readable
 
 
-def summarise_sweep(runs: list[Run], sweep: Run, record: Record) -> Result:
-    """Rank a sweep's finished runs. The table "leaderboard" has a row for each."""
+def summarise_sweep(runs: list[Run], record: Record, folder: Path) -> Result:
+    """Rank a sweep's finished runs. The table "leaderboard" gives each one's place in `folder`."""
     records = [run.record for run in runs]
     result = Result(record.name[0].upper() + record.name[1:], headline=records[0].headline)
     # What every run says holds for the sweep: that the data is simulated, or the tool's limits.
@@ -32,14 +34,12 @@ def summarise_sweep(runs: list[Run], sweep: Run, record: Record) -> Result:
 
     boards = []
     for number, paired in enumerate(sets.values(), 1):
-        board = _rank(paired, result.headline, sweep).assign(set=number)
+        board = _rank(paired, result.headline, folder).assign(set=number)
         boards.append(board)
         suffix = "" if len(sets) == 1 else f"_set_{number}"
         where = "" if len(sets) == 1 else f"Set {number}: "
         if len(paired) > 1:
-            winner = winner_score({name: run.table("draws") for name, run in paired.items()}, result.headline)
-            result.metrics[f"winner{suffix}/{result.headline}"] = winner
-            result.notes.append(where + _verdict(board, result.headline, winner))
+            result.notes.append(where + _verdict(board, result.headline))
             if record.task == "classify":
                 for name, picture in _gaze_pictures({name: paired[name] for name in board["run"]}).items():
                     result.pictures[name + suffix] = Picture(where + picture.caption, picture.draw)
@@ -52,7 +52,7 @@ def summarise_sweep(runs: list[Run], sweep: Run, record: Record) -> Result:
     return result
 
 
-def _rank(paired: dict[str, Run], headline: str, sweep: Run) -> pd.DataFrame:
+def _rank(paired: dict[str, Run], headline: str, folder: Path) -> pd.DataFrame:
     metrics = pd.DataFrame.from_dict({name: run.metrics for name, run in paired.items()}, orient="index")
     board = metrics.reindex(columns=[headline, f"{headline}_low", f"{headline}_high"])
     if len(paired) > 1:
@@ -61,27 +61,38 @@ def _rank(paired: dict[str, Run], headline: str, sweep: Run) -> pd.DataFrame:
         board = compare(draws, board[headline].fillna(worst).to_dict(), headline).join(board)
         board["verdict"] = ["best", *board["worse"].iloc[1:].map({True: "worse", False: "tied"})]
         board.iloc[0, :3] = math.nan
+        board.loc[board.index[0], "as_winner"] = _as_winner(draws, board[headline], headline)
     differences = ["difference", "difference_low", "difference_high"]
-    board = board.reindex(columns=[headline, f"{headline}_low", f"{headline}_high", *differences, "verdict"])
+    board = board.reindex(
+        columns=[headline, f"{headline}_low", f"{headline}_high", *differences, "verdict", "as_winner"]
+    )
     board["verdict"] = board["verdict"].astype(object).fillna("unpaired")
     others = [
         name for name in ("accuracy", "sensitivity", "specificity", "auc", "mae", "r2") if name != headline
     ]
     board = board.join(metrics.filter(others))
-    board["folder"] = [paired[name].path.relative_to(sweep.path).as_posix() for name in board.index]
+    board["folder"] = [os.path.relpath(paired[name].path, folder) for name in board.index]
     return board.rename_axis("run").reset_index()
 
 
-def _verdict(board: pd.DataFrame, headline: str, winner: float) -> str:
+def _as_winner(draws: dict[str, pd.DataFrame], ranked: pd.Series, headline: str) -> float:
+    """Take off the best run's score what picking it has cost on units that had no say in the choice."""
+    best = ranked.index[0]
+    cost = DIRECTION[headline] * (winner_score({best: draws[best]}, headline) - winner_score(draws, headline))
+    return ranked[best] - DIRECTION[headline] * max(cost, 0)
+
+
+def _verdict(board: pd.DataFrame, headline: str) -> str:
     best = repr(board["run"].iloc[0])
     tied, worse = (board.loc[board["verdict"] == verdict, "run"].tolist() for verdict in ("tied", "worse"))
     if not worse:
-        finding = f"These {len(board)} runs cannot be told apart: {best} leads by no more than chance allows."
+        finding = f"{best} leads, but these {len(board)} runs cannot be told apart."
     elif not tied:
         finding = f"{best} is better than every other run."
     else:
-        finding = f"{best} leads, but cannot be told apart from {listed(tied)}. It beats {listed(worse)}."
-    return f"{finding} Allowing for its having been picked, the winner's {headline.upper()} is {readable(winner)}."
+        finding = f"{best} beats {listed(worse)}, but cannot be told apart from {listed(tied)}."
+    winner = readable(board["as_winner"].iloc[0])
+    return f"{finding} Corrected for the choice of a winner, its {headline.upper()} is {winner}."
 
 
 def _gaze_pictures(paired: dict[str, Run]) -> dict[str, Picture]:

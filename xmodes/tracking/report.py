@@ -10,6 +10,7 @@ from jinja2 import Template
 from xmodes.tracking.folder import Record, Run
 
 MOST_ROWS = 200
+_LATEX_SIGNS = str.maketrans({"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"})
 _ENDS = ("_low", "_high")
 
 
@@ -55,7 +56,8 @@ def write_latex(table: pd.DataFrame, path: Path) -> None:
     """Write a table of text as a booktabs tabular."""
     styled = table.style.hide().format(escape="latex").format_index(escape="latex", axis="columns")
     tabular = styled.to_latex(hrules=True, column_format="l" + "r" * (table.shape[1] - 1))
-    path.write_text(tabular, "utf-8")
+    # In LaTeX's default font these three come out as other signs.
+    path.write_text(tabular.translate(_LATEX_SIGNS), "utf-8")
 
 
 def write_report(run: Run, record: Record, tables: dict[str, pd.DataFrame]) -> None:

@@ -24,7 +24,8 @@ def write_csv(table: pd.DataFrame, path: Path) -> list[str]:
     safe = table.copy(deep=False)
     for column in text:
         safe[column] = table[column].astype(object).map(_guard)
-    safe.rename(columns=_guard).to_csv(path, index=False)
+    # With this line end, text that holds either of its characters is quoted and starts no row.
+    safe.rename(columns=_guard).to_csv(path, index=False, lineterminator="\r\n")
     return [str(column) for column in text]
 
 
@@ -35,7 +36,6 @@ def read_csv(path: Path, text: list[str]) -> pd.DataFrame:
         dtype={_guard(column): str for column in text},
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     ).rename(columns=_unguard)
     for column in text:
         table[column] = table[column].map(_unguard)

@@ -98,7 +98,7 @@ def _log_values(store: Store, run: Run, record: Record, run_id: str) -> None:
     if record.status == "running":
         store.client.update_run(run_id, "RUNNING")
     else:
-        store.client.set_terminated(run_id, record.status.upper(), record.ended and when)
+        store.client.set_terminated(run_id, record.status.upper(), when if record.ended else None)
 
 
 def _log_files(store: Store, run: Run, record: Record, logged: LoggedRun) -> None:

@@ -1,8 +1,11 @@
 """MLflow's web interface, in one process, with a link that opens on the table of runs."""
 
 import json
+import logging
 import os
 import socket
+import warnings
+from typing import Any
 
 from xmodes.tracking.store import Store
 
@@ -23,15 +26,17 @@ def table_links(store: Store) -> dict[str, str]:
         runs = store.client.search_runs([experiment.experiment_id], "tags.`xmodes.id` != ''", max_results=100)
         if not runs:
             continue
-        logged = {name for run in runs for name in run.data.metrics}
-        metrics = _METRICS["rmse" if "rmse" in logged else "auc"]
+        headline = "rmse" if any("rmse" in run.data.metrics for run in runs) else "auc"
+        columns = [f"metrics.`{name}`" for name in _METRICS[headline]]
         view = {
-            "selectedColumns": [f"metrics.`{name}`" for name in metrics],
-            "runsExpanded": {run.data.tags.get("mlflow.parentRunId", run.info.run_id): True for run in runs},
+            "orderByKey": "attributes.end_time",  # only the order by start folds a sweep's runs away
+            "orderByAsc": False,
+            "selectedColumns": columns,
+            "columnOrder": columns,
+            "columnWidths": dict.fromkeys(columns, 120),
         }
-        store.client.set_experiment_tag(
-            experiment.experiment_id, f"mlflow.sharedViewState.{_VIEW}", json.dumps(view)
-        )
+        tag = f"mlflow.sharedViewState.{_VIEW}"
+        store.client.set_experiment_tag(experiment.experiment_id, tag, json.dumps(view))
         query = f"workflowType=machine_learning&viewStateShareKey={_VIEW}"
         links.append((runs[0].info.start_time, experiment.name, f"{experiment.experiment_id}/runs?{query}"))
     return {name: f"/#/experiments/{link}" for _, name, link in sorted(links, reverse=True)}
@@ -39,13 +44,27 @@ def table_links(store: Store) -> dict[str, str]:
 
 def serve(store: Store, listener: socket.socket) -> None:
     """Answer on `listener` until interrupted. `mlflow ui` would start 16 processes to do so."""
-    import uvicorn
-    from mlflow.server import constants
-
-    os.environ[constants.BACKEND_STORE_URI_ENV_VAR] = os.environ[constants.REGISTRY_STORE_URI_ENV_VAR] = (
-        store.uri
+    os.environ.update(
+        _MLFLOW_SERVER_FILE_STORE=store.uri,
+        _MLFLOW_SERVER_REGISTRY_STORE=store.uri,
+        _MLFLOW_SERVER_ARTIFACT_ROOT=str(store.artifacts),
+        MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false",
+        MLFLOW_ENABLE_AI_GATEWAY="false",
     )
-    os.environ[constants.ARTIFACT_ROOT_ENV_VAR] = str(store.artifacts)
-    os.environ["MLFLOW_SERVER_ENABLE_JOB_EXECUTION"] = "false"
-    config = uvicorn.Config("mlflow.server.fastapi_app:app", log_level="error", timeout_graceful_shutdown=1)
-    uvicorn.Server(config).run([listener])
+    warnings.filterwarnings("ignore", module="mlflow")  # of its own use of other libraries
+    # The page asks for a presigned link before each file, and does without.
+    logging.getLogger("mlflow.server.handlers").addFilter(lambda entry: "Presigned" not in entry.getMessage())
+    import uvicorn
+    from mlflow.server import fastapi_app
+
+    mlflow_app = fastapi_app.app
+
+    async def app(scope: Any, receive: Any, send: Any) -> None:
+        # MLflow's assistant has no switch. It looks for language models, and would show them the runs.
+        if "/mlflow/assistant" in scope.get("path", ""):
+            await send({"type": "http.response.start", "status": 403})
+            await send({"type": "http.response.body"})
+        else:
+            await mlflow_app(scope, receive, send)
+
+    uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=1)).run([listener])
