@@ -19,7 +19,7 @@ import pyarrow.csv
 
 from xmodes.errors import InputError
 from xmodes.tables.header import Header, Row, filled, is_number
-from xmodes.tables.sheets import MOST_COLUMNS, OPENING_ROWS, Body, Sheet, columns_of, damaged
+from xmodes.tables.sheets import MOST_COLUMNS, OPENING_ROWS, Body, Sheet, columns_of, damaged, empty
 
 # Given every encoding, the detector takes a Western name in a sea of numbers for Chinese or Czech.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -45,7 +45,7 @@ class TextSheet(Sheet):
         self.encoding = "utf-8" if found == "ascii" else found
         self.lines, self._whole = self._opening_lines()
         if not any(map(str.strip, self.lines)):
-            raise InputError(f"{path} is empty. Save or export it again.")
+            raise empty(path)
         if isinstance(like, TextSheet) and "delimiter" in vars(like) and like._shape == self._shape:
             self.delimiter = like.delimiter
 
@@ -124,18 +124,20 @@ class TextSheet(Sheet):
         lengths = Counter(len(row) for row in self.opening[header.above :] if len(row) > max(wanted))
         width = max(lengths, key=lengths.__getitem__, default=len(header.names))
         beyond = range(len(header.names), width)
-        columns, odd = self._parse(width, sorted({*wanted, *beyond, width - 1}))
-        count = len(columns[width - 1]) + len(odd)
+        positions = sorted({*wanted, *beyond, width - 1})
+        table, odd = self._parse(width, positions)
+        count = len(table) + len(odd)
         numbers = np.delete(np.arange(1, count + 1), np.array(list(odd), int) - 1)
         above = int(np.searchsorted(numbers, header.above, side="right"))
+        columns = dict(zip(positions, table.slice(above).columns, strict=True))
         # An open quote swallows the rest of the file, with its last line break.
-        if len(numbers) and numbers[-1] == count and columns[width - 1][-1].as_py().endswith(("\n", "\r")):
+        if count and count not in odd and table[-1][-1].as_py().endswith(("\n", "\r")):
             raise self._open_quote(count)
         for index in () if header.ragged else beyond:
-            used = np.flatnonzero(pc.not_equal(pc.utf8_trim_whitespace(columns[index][above:]), ""))
+            used = np.flatnonzero(pc.not_equal(pc.utf8_trim_whitespace(columns[index]), ""))
             if len(used):
                 raise self._misfit(numbers[above + used[0]], width, header)
-        regular = [columns[index].slice(above) for index in wanted]
+        regular = [columns[index] for index in wanted]
         if f'{self.delimiter} "' in self.lines[-1]:
             # To Arrow, a quotation mark after a space is part of the cell.
             regular = [pc.utf8_trim(cells, ' "') for cells in regular]
@@ -150,8 +152,8 @@ class TextSheet(Sheet):
         joined = (pa.chunked_array([*a.chunks, b]) for a, b in zip(regular, mended, strict=True))
         return [cells.take(order) for cells in joined], numbers[order]
 
-    def _parse(self, width: int, wanted: list[int]) -> tuple[dict[int, pa.ChunkedArray], dict[int, str]]:
-        """Return columns by position, and the text of rows that are not `width` long by row number."""
+    def _parse(self, width: int, wanted: list[int]) -> tuple[pa.Table, dict[int, str]]:
+        """Return the wanted columns, and the text of rows that are not `width` long by row number."""
         odd: dict[int, str] = {}
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -185,7 +187,7 @@ class TextSheet(Sheet):
                 )
         except pa.ArrowInvalid as error:
             raise damaged(self.path, "table", error) from None
-        return dict(zip(wanted, table.columns, strict=True)), odd
+        return table, odd
 
     def _fitted(self, rows: dict[int, Row], header: Header, wanted: Sequence[int], last: int) -> Body:
         """Bring rows, given by their number, to the header's length, or say why one does not fit."""

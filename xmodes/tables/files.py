@@ -7,12 +7,15 @@ from stat import S_ISREG
 
 from xmodes.errors import InputError
 from xmodes.tables.delimited import TextSheet
-from xmodes.tables.sheets import Sheet, open_parquet, open_workbook
+from xmodes.tables.sheets import Sheet, empty, open_parquet
+from xmodes.tables.workbooks import open_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
 MOST_TABLE_BYTES = 2 * 10**9
 MOST_WORKBOOK_BYTES = 250 * 10**6
+
+_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 @contextmanager
@@ -34,7 +37,11 @@ def open_sheet(path: Path, like: Sheet | None = None, most_text_bytes: int = MOS
     if not S_ISREG(status.st_mode):
         raise InputError(f"{path} is not a file. Name the table itself.")
     if not status.st_size:
-        raise InputError(f"{path} is empty. Save or export it again.")
+        raise empty(path)
+    if suffix == ".xls":
+        # EyeLink Data Viewer gives this extension to its tab-separated reports.
+        with path.open("rb") as file:
+            suffix = suffix if file.read(len(_XLS_SIGNATURE)) == _XLS_SIGNATURE else ".tsv"
     most = (
         MOST_WORKBOOK_BYTES
         if suffix in WORKBOOKS

@@ -32,9 +32,19 @@ _ROWS_PROBED = 3
 
 
 def to_frame(
-    columns: Sequence[Column], names: Sequence[str], index: np.ndarray, text: Collection[int], delimiter: str
+    columns: Sequence[Column],
+    names: Sequence[str],
+    index: np.ndarray,
+    delimiter: str,
+    *,
+    text: Collection[int],
+    ids: Collection[int],
 ) -> pd.DataFrame:
-    """Type the columns, but for those at the positions in `text`. Empty rows are left out."""
+    """Type the columns, and leave out empty rows.
+
+    The columns at the positions in `text` stay text. In those among them that are `ids`, only an
+    empty cell is missing, for "NA" may be someone's initials.
+    """
     stored = [at for at, cells in enumerate(columns) if _is_numeric(cells.type) and at not in text]
     written = np.delete(np.arange(len(columns)), stored)
     cells = pc.utf8_trim_whitespace(_end_to_end([columns[at] for at in written.tolist()], pa.large_string()))
@@ -42,10 +52,13 @@ def to_frame(
     stored_values = _end_to_end([columns[at] for at in stored], pa.float64()).to_numpy(zero_copy_only=False)
     values[stored] = stored_values.reshape(len(stored), len(index))
 
-    blank = _mask(pc.equal(cells, "").fill_null(True), len(written), len(index)).all(axis=0)
-    blank &= np.isnan(values[stored]).all(axis=0)
-    missing = pc.is_in(cells, pa.array(MISSING, cells.type))
-    cells = pc.if_else(missing, None, cells)
+    lengths = _matrix(pc.binary_length(cells).fill_null(0), len(written), len(index))
+    blank = ~lengths.any(axis=0) & np.isnan(values[stored]).all(axis=0)
+    # Few cells of a table of measurements are short enough to be worth looking up.
+    missing = lengths == 0
+    short = np.flatnonzero((lengths <= max(map(len, MISSING))) & ~np.isin(written, list(ids))[:, None])
+    missing.flat[short] |= np.asarray(pc.is_in(cells.take(short), pa.array(MISSING, cells.type)))
+    cells = pc.if_else(missing.ravel(), None, cells) if missing.any() else cells
 
     numeric = np.ones(len(columns), bool)
     numeric[written] = _opens_with_numbers(cells, len(written), len(index))
@@ -54,7 +67,9 @@ def to_frame(
         candidates = cells if tried.all() else cells.filter(np.repeat(tried, len(index)))
         parsed, _ = parse_numbers(candidates, int(tried.sum()), delimiter)
         values[written[tried]] = parsed
-        numeric[written[tried]] = (np.isnan(parsed) == _mask(candidates.is_null(), *parsed.shape)).all(axis=1)
+        numeric[written[tried]] = (np.isnan(parsed) == _matrix(candidates.is_null(), *parsed.shape)).all(
+            axis=1
+        )
 
     words = {
         at: _composed(cells.slice(place * len(index), len(index)).filter(~blank)).to_pandas()
@@ -82,7 +97,7 @@ def _opens_with_numbers(cells: pa.Array, n_columns: int, n_rows: int) -> np.ndar
     probed = min(n_rows, _ROWS_PROBED)
     first = cells.take((np.arange(n_columns)[:, None] * n_rows + np.arange(probed)).ravel())
     fitting = pc.match_substring_regex(first, NUMBER_LIKE).fill_null(True)
-    return np.all(_mask(fitting, n_columns, probed), axis=1)
+    return np.all(_matrix(fitting, n_columns, probed), axis=1)
 
 
 def _is_numeric(kind: pa.DataType) -> bool:
@@ -96,10 +111,12 @@ def _end_to_end(columns: Sequence[Column], kind: pa.DataType) -> pa.Array:
     return pa.concat_arrays(chunks).cast(kind, safe=False)
 
 
-def _mask(flags: pa.Array, n_columns: int, n_rows: int) -> np.ndarray:
-    return flags.to_numpy(zero_copy_only=False).reshape(n_columns, n_rows)
+def _matrix(cells: pa.Array, n_columns: int, n_rows: int) -> np.ndarray:
+    return cells.to_numpy(zero_copy_only=False).reshape(n_columns, n_rows)
 
 
 def _composed(cells: pa.Array) -> pa.Array:
-    """Store an accented letter as one character, as macOS does not."""
-    return cells if pc.all(pc.string_is_ascii(cells)).as_py() else pc.utf8_normalize(cells, "NFC")
+    """Spell alike what looks alike: accents that macOS stores apart, and no-break spaces."""
+    if pc.all(pc.string_is_ascii(cells)).as_py():
+        return cells
+    return pc.replace_substring(pc.utf8_normalize(cells, "NFC"), "\N{NO-BREAK SPACE}", " ")

@@ -43,10 +43,12 @@ def column(table: pd.DataFrame, name: str, path: str | Path) -> str:
 
 
 def labels(series: pd.Series) -> pd.Series:
-    """Give labels that differ only in case or spacing, as `asd` and `ASD `, their commonest spelling."""
+    """Give labels that differ in case, spacing or a last period, as `asd` and `ASD `, one spelling."""
     if pd.api.types.is_numeric_dtype(series):
         return series
     counts = series.value_counts(sort=False).sort_values(ascending=False, kind="stable")
     chosen: dict[str, str] = {}
-    spelling = {label: chosen.setdefault(fold(label), str(label).strip()) for label in counts.index}
+    spelling = {
+        label: chosen.setdefault(fold(label).rstrip("."), str(label).strip()) for label in counts.index
+    }
     return series if all(old == new for old, new in spelling.items()) else series.map(spelling)

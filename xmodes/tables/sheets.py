@@ -59,40 +59,6 @@ def columns_of(rows: Sequence[Row], wanted: Sequence[int]) -> list[pa.Array]:
     return [cells.slice(place * len(rows), len(rows)) for place in range(len(wanted))]
 
 
-def open_workbook(path: Path) -> Sheet:
-    """Open the fullest visible sheet of a workbook."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        with CalamineWorkbook.from_path(path) as book:
-            shown = [
-                entry.name for entry in book.sheets_metadata if entry.visible == SheetVisibleEnum.Visible
-            ]
-            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
-    except (CalamineError, OSError) as error:
-        raise damaged(path, "workbook", error) from None
-    sheets = [sheet for sheet in sheets if sheet.height]
-    if not sheets:
-        raise InputError(f"{path} is empty. Save or export it again.")
-    fullest = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-    rows = fullest.to_python(skip_empty_area=False)
-    twins = [sheet.name for sheet in sheets if sheet.to_python(skip_empty_area=False, nrows=1) == rows[:1]]
-    if len(twins) > 1 and any(rows[0]):
-        raise InputError(
-            f"{path} has the same columns on sheets {twins[0]!r} and {twins[1]!r}. "
-            "Put the rows on one sheet, or save each sheet as a file."
-        )
-    return Sheet(path, [[cell if type(cell) is str else _spelled(cell) for cell in row] for row in rows])
-
-
-def _spelled(cell: object) -> str:
-    text = str(cell)
-    if isinstance(cell, float):
-        # A fourth decimal keeps 1.234 from being taken for a thousand and more.
-        return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
-    return text
-
-
 def open_parquet(path: Path) -> Sheet:
     from pyarrow.parquet import ParquetFile
 
@@ -105,6 +71,10 @@ def open_parquet(path: Path) -> Sheet:
     except (pa.ArrowException, OSError, ValueError) as error:
         raise damaged(path, "Parquet file", error) from None
     return TypedSheet(path, table.select(kept))
+
+
+def empty(path: str | Path) -> InputError:
+    return InputError(f"{path} is empty. Save or export it again.")
 
 
 def damaged(path: str | Path, kind: str, error: Exception) -> InputError:

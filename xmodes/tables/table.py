@@ -10,24 +10,27 @@ from xmodes.errors import InputError
 from xmodes.tables.files import open_sheet, reading
 from xmodes.tables.frames import to_frame
 from xmodes.tables.header import filled, find_header
-from xmodes.tables.names import fold, matches
+from xmodes.tables.names import bare, fold
+from xmodes.tables.sheets import empty
 
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "std"}
 _UNNAMED = ("", "Unnamed: 0")
 
 
-def read_table(path: str | Path, *, text: Iterable[str] = (), all_text: bool = False) -> pd.DataFrame:
+def read_table(path: str | Path, *, text: Iterable[str] = (), ids: Iterable[str] = ()) -> pd.DataFrame:
     """Read a CSV, TSV, xlsx or Parquet file.
 
     Columns of numbers come as numbers, with NaN for missing cells, and the others as stripped text.
-    Columns named in `text`, in any letter case, stay text, as ids must; with `all_text` all do.
+    Columns named in `text`, in any letter case, stay text. So do those in `ids`, where even "NA" is
+    an id.
     The index is each row's number in the file.
     """
-    text = list(text)
+    ids = list(ids)
+    text = [*text, *ids]
     with reading(path):
         sheet = open_sheet(Path(path).expanduser())
         if not any(map(filled, sheet.opening)):
-            raise InputError(f"{path} is empty. Save or export it again.")
+            raise empty(path)
         header = sheet.header(find_header(sheet.opening, text))
         columns, rows = sheet.body(header, range(len(header.names)))
     names = [name or f"column {at + 1}" for at, name in enumerate(header.names)]
@@ -36,8 +39,8 @@ def read_table(path: str | Path, *, text: Iterable[str] = (), all_text: bool = F
         raise InputError(
             f"{path}, row {header.above}: two columns are named {twice!r}. Rename or delete one."
         )
-    ids = {names.index(found) for name in text for found in matches(names, name)}
-    table = to_frame(columns, names, rows, range(len(names)) if all_text else ids, sheet.delimiter)
+    keys = list(map(bare, names)) if text else []
+    table = to_frame(columns, names, rows, sheet.delimiter, text=_among(keys, text), ids=_among(keys, ids))
     if table.empty:
         raise InputError(f"{path} has no rows below its header. Save or export it again.")
 
@@ -51,6 +54,11 @@ def read_table(path: str | Path, *, text: Iterable[str] = (), all_text: bool = F
         raise InputError(f"{path} has no named columns. Put their names in the first row.")
     refuse_summary(table.iloc[:, 0], lambda row: f"{path}, row {row}")
     return table
+
+
+def _among(keys: list[str], names: list[str]) -> set[int]:
+    wanted = set(map(bare, names))
+    return {at for at, key in enumerate(keys) if key in wanted}
 
 
 def refuse_summary(cells: pd.Series, place: Callable[[int], str]) -> None:

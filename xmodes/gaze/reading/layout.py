@@ -9,7 +9,7 @@ from xmodes.gaze.reading.formats import ASC, FORMATS, PLAIN, STUDY_COLUMNS, Form
 from xmodes.tables.frames import MISSING
 from xmodes.tables.header import Header, Row, filled, find_header, first_row, is_number
 from xmodes.tables.names import bare, fold, matches
-from xmodes.tables.sheets import Sheet
+from xmodes.tables.sheets import Sheet, empty
 
 _MILLISECONDS = {
     "ms": 1,
@@ -125,7 +125,7 @@ class Layouts:
 
     def _unrecognised(self, sheet: Sheet) -> InputError:
         if not any(map(filled, sheet.opening)):
-            return InputError(f"{sheet.path} is empty. Save or export it again.")
+            return empty(sheet.path)
         names = [name for name in sheet.header(find_header(sheet.opening)).names if name]
         if sum(map(is_number, names)) > 1:
             return NoFixationsError(

@@ -57,11 +57,12 @@ class Batch:
         names = list(self._wanted)
         columns = [_joined(parts) for parts in zip(*self._columns, strict=True)]
         text = [at for at, name in enumerate(self.layout.roles) if name not in _NUMERIC_ROLES]
-        frame = to_frame(columns, names, np.concatenate(self._labels), text, self.delimiter)
+        ids = [at for at, name in enumerate(names) if name in ("subject", "id")]
+        frame = to_frame(columns, names, np.concatenate(self._labels), self.delimiter, text=text, ids=ids)
         if frame["x"].dtype.kind == "O":
             # Files that were joined end to end repeat their header.
             frame = frame[frame["x"] != self.layout.names[self.layout.roles["x"]]]
-        return frame.assign(file=frame.index // _ROWS_A_FILE)
+        return frame.assign(file=frame.index.to_numpy() // _ROWS_A_FILE)
 
 
 def _joined(parts: Sequence[Column]) -> Column:

@@ -13,7 +13,7 @@ from xmodes.gaze.reading.rows import KEPT
 from xmodes.tables import fold, labels, read_table
 from xmodes.tables.names import matches
 
-_IDS = (*STUDY_COLUMNS["subject"], "id", "code", "RECORDING_SESSION_LABEL", "recording id", "name")
+_IDS = (*STUDY_COLUMNS["subject"], "id", "code", "RECORDING_SESSION_LABEL", "recording id")
 _GROUPS = (*STUDY_COLUMNS["group"], "class", "label", "condition")
 
 
@@ -22,7 +22,7 @@ def read_participants(path: Path, chosen: dict[str, str | int], keep: Sequence[s
     named = {role: name for role, name in chosen.items() if isinstance(name, str)}
     ids = (*filter(None, [named.get("subject")]), *_IDS)
     groups = (named["group"],) if "group" in named else _GROUPS
-    table = read_table(path, text=[*ids, *groups])
+    table = read_table(path, text=groups, ids=ids)
     lookup = ColumnLookup(list(table.columns))
     subject, group = lookup.find(ids), lookup.find(groups)
     if not subject:
@@ -50,7 +50,7 @@ def read_participants(path: Path, chosen: dict[str, str | int], keep: Sequence[s
 def with_groups(rows: pd.DataFrame, place: Place, hint: str = "") -> pd.DataFrame:
     """Unify spellings, and give all of a subject's rows the one group that any of them has."""
     if (unnamed := rows["subject"].isna()).any():
-        raise InputError(f"{place(unnamed.idxmax())}: the subject is empty or 'NA'. Fill it in on every row.")
+        raise InputError(f"{place(unnamed.idxmax())}: the subject is missing. Fill it in on every row.")
     rows = rows.assign(subject=labels(rows["subject"]), group=labels(rows["group"]))
     pairs = rows[["subject", "group"]].dropna().drop_duplicates()
     if (second := pairs["subject"].duplicated()).any():
