@@ -4,13 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from xmodes import Regressor, register
-from xmodes.core.confidence import conditional_density
+from xmodes.core import conditional_density
 from xmodes.core.threads import blocks, thread_map
 from xmodes.regression.numerics.kernel import KernelRegression
 from xmodes.regression.numerics.reductions import WeakReductions
 
 # A covariate is as likely corrupt as sound where its density falls to this: 2.7 sd out, knowing nothing else.
 CORRUPT_DENSITY = 0.01
+TINY = 1e-300
 
 
 @register("air")
@@ -57,7 +58,9 @@ class AbundantInverseRegression(Regressor):
         self.check_positive("bandwidth")
         self.reductions_ = WeakReductions(self.group_size).fit(X, y)
         self.global_weights_ = self.reductions_.weights_
-        u = self.reductions_.transform(X)
+        u = self.reductions_.transform(X, overwrite=True)
+        densities = self._conditional_density(u[:: 1 + len(u) // 32])[2]
+        self.usual_density_ = np.nansum(densities, axis=0) / np.isfinite(densities).sum(axis=0).clip(1) + TINY
         w_x = self._dynamic_weights(u)
         if self.estimate == "kernel":
             noise = self.reductions_.noise_ if self.unbiased else None
@@ -69,7 +72,7 @@ class AbundantInverseRegression(Regressor):
             self.shrinkage_ = float(mean @ y / (mean @ mean + 1e-12))
 
     def predict_standardised(self, X: np.ndarray) -> np.ndarray:
-        u = self.reductions_.transform(X)
+        u = self.reductions_.transform(X, overwrite=True)
         w_x = self._dynamic_weights(u)
         if self.estimate == "kernel":
             return self.kernel_.predict(u, w_x)
@@ -82,27 +85,32 @@ class AbundantInverseRegression(Regressor):
     def _mean_guess(self, u: np.ndarray, w_x: np.ndarray | float) -> np.ndarray:
         """Return Σ w ŷ_j / Σ w, where ŷ_j = u_j / r_j."""
         r, w = self.reductions_.slopes_, self.global_weights_ * w_x * ~np.isnan(u)
-        return np.nan_to_num(w * u, copy=False) @ (1 / np.where(r == 0, np.inf, r)) / (w.sum(axis=1) + 1e-300)
+        return np.nan_to_num(w * u, copy=False) @ (1 / np.where(r == 0, np.inf, r)) / (w.sum(axis=1) + TINY)
 
     def _dynamic_weights(self, u: np.ndarray) -> np.ndarray | float:
         return self._confidence(u) if self.weights == "dynamic" else 1.0
 
     def _confidence(self, u: np.ndarray) -> np.ndarray:
-        model, w_x = self.reductions_, np.empty_like(u)
+        w_x = np.empty_like(u)
 
         def fill(rows: slice) -> None:
-            plausible = soundness(np.exp(-(u[rows] ** 2) / 2) / np.sqrt(2 * np.pi))
-            # An implausible value gets no vote, or a corrupt block would vouch for itself.
-            votes = model.weights_ * plausible
-            borne_out = soundness(conditional_density(u[rows], model.slopes_, model.noise_, votes))
+            plausible, votes, density = self._conditional_density(u[rows])
+            borne_out = np.fmin(density / self.usual_density_, 1)
             # The others can judge a covariate only as far as they know more than it does.
-            own = (votes + 1e-300) / (votes.sum(axis=1, keepdims=True) + 1e-300)
+            own = votes / (votes.sum(axis=1, keepdims=True) + TINY)
             w_x[rows] = plausible * (own + (1 - own) * borne_out)
 
         thread_map(fill, blocks(len(u), 1 + 2**15 // u.shape[1]))
         return w_x
 
-
-def soundness(density: np.ndarray) -> np.ndarray:
-    """Return the probability that a value of this density is not corrupt, or 0 for NaN."""
-    return np.fmax(density / (density + CORRUPT_DENSITY), 0)
+    def _conditional_density(self, u: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return how plausible each u_j is alone, its guess's weight, and the mean over i ≠ j of f(u_j | ŷ_i)."""
+        marginal = np.exp(-(u**2) / 2) / np.sqrt(2 * np.pi)
+        plausible = np.fmax(marginal / (marginal + CORRUPT_DENSITY), 0)
+        # An implausible value gets no vote, or a corrupt block would vouch for itself.
+        votes = self.global_weights_ * plausible
+        return (
+            plausible,
+            votes,
+            conditional_density(u, self.reductions_.slopes_, self.reductions_.noise_, votes),
+        )

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from xmodes import Regressor, register
+from xmodes import InputError, Regressor, register
 from xmodes.regression.numerics.holdout import inner_folds
 from xmodes.regression.numerics.kernel_ridge import ReducedKernelRidge
 from xmodes.regression.numerics.repair import fit_repairer
@@ -37,6 +37,8 @@ class LowRankAIR(Regressor):
 
     def fit_standardised(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
         self.check_count("rank", 0, optional=True)
+        if self.rank is not None and self.rank >= min(X.shape):
+            raise InputError(f"rank must be below the numbers of training rows and columns, {X.shape}.")
         self.repairer_, X, self.ridge_ = fit_repairer(X, y, groups, self.rank, self.group_size)
         self.kernel_ = ReducedKernelRidge(self.group_size).fit(X, y, groups)
         self.range_ = np.array([y.min() - 1, y.max() + 1])

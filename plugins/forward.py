@@ -44,8 +44,10 @@ class Forward(Regressor):
         if self.penalty == "ridge":
             self.coef_ = TunedRidge(self.alpha).fit(X, y, groups).coef_
         else:
-            lasso = Lasso(self.alpha) if self.alpha else LassoCV(cv=inner_folds(y, groups))
-            self.coef_ = lasso.fit(X, y).coef_
+            # From the strength that leaves no coefficient, down. Spectra need the many iterations.
+            alphas = max(np.abs(y @ X).max() / len(y), 1e-9) * np.logspace(0, -3, 25)
+            lasso = Lasso(self.alpha) if self.alpha else LassoCV(alphas=alphas, cv=inner_folds(y, groups))
+            self.coef_ = lasso.set_params(tol=1e-3, max_iter=100_000).fit(X, y).coef_
 
     def predict_standardised(self, X: np.ndarray) -> np.ndarray:
         return X @ self.coef_

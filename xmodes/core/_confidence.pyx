@@ -11,7 +11,7 @@ from libc.math cimport INFINITY, M_PI, NAN, asinh, fabs, sqrt
 from xmodes.core.simd cimport exp_negative, simd_void
 
 cdef enum:
-    BINS = 48
+    BINS = 96
     # Covariates handled at a time, so that their arrays stay in the fastest cache.
     TILE = 512
 

@@ -15,7 +15,7 @@ def conditional_density(
 
     Covariate j is modelled as u_j ~ N(slope_j · y, noise_j), so it guesses ŷ_j = u_j / slope_j.
     The result is the weighted mean over i ≠ j of f(u_j | ŷ_i). It takes time linear in p: exact
-    up to 48 covariates, and beyond that with the guesses in 48 bins.
+    up to 96 covariates, and beyond that with the guesses in 96 bins.
 
     Parameters
     ----------

@@ -30,6 +30,10 @@ def weighted_distances(
     A, B = np.ascontiguousarray(A, float), np.ascontiguousarray(B, float)
     if A.ndim != 2 or B.ndim != 2 or A.shape[1] != B.shape[1]:
         raise ValueError(f"A and B must be matrices of equal width, not {A.shape} and {B.shape}.")
+    if any(
+        np.isinf(extreme.reduce(X, axis=None, initial=0)) for X in (A, B) for extreme in (np.fmin, np.fmax)
+    ):
+        raise ValueError("A and B must not hold infinite values. Use NaN for what is missing.")
     w_a, w_b = broadcast_weights("w_a", w_a, A.shape), broadcast_weights("w_b", w_b, B.shape)
     noise = broadcast_weights("noise", 0 if noise is None else noise, A.shape[1:])
     if not (A.size and B.size):

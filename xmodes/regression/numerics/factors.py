@@ -110,7 +110,7 @@ class FactorModel(BaseEstimator):
 
 
 def _loadings(X: np.ndarray, y: np.ndarray, rank: int) -> np.ndarray:
-    """Return (columns, at most rank): the inverse regression on y, then the principal axes of what is left."""
+    """Return (columns, at most rank): the inverse regression on y, then the principal axes of the rest."""
     slopes = y @ X / np.sqrt(y @ y + 1e-12)
     _, s, Vt = principal_axes(X - np.outer(y / np.sqrt(y @ y + 1e-12), slopes), rank)
     return np.column_stack([slopes, Vt.T * s])[:, :rank] / np.sqrt(len(X))

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from xmodes.core.distances import kernel_means, weighted_distances
+from xmodes.core import kernel_means, weighted_distances
 from xmodes.core.threads import blocks
 from xmodes.regression.numerics.holdout import first_best
 
@@ -55,10 +55,10 @@ class KernelRegression(BaseEstimator):
         confidence: np.ndarray | float = 1.0,
         groups: tuple[np.ndarray, np.ndarray] | None = None,
     ) -> np.ndarray:
-        """Return (samples, bandwidths). With the `groups` of X and of the training rows, none sees its own."""
+        """Return (samples, bandwidths). Given X's and the training rows' `groups`, none sees its own."""
         means = np.empty((len(X), len(bandwidths)))
         # Wide rows come a hundred or so at a time, or BLAS would wait for the training rows to be read.
-        height = min(1 + BLOCK_CELLS // len(self.y_), 128 + BLOCK_CELLS // (1 + X.shape[1]))
+        height = min(1 + BLOCK_CELLS // len(self.y_), 128 + 2**20 // (1 + X.shape[1]))
         for rows in blocks(len(X), height):
             weights = self.weights_ * (confidence[rows] if isinstance(confidence, np.ndarray) else confidence)
             distances = weighted_distances(X[rows], self.X_, weights, self.confidence_, self.noise_)

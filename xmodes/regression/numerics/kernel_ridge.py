@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from sklearn.base import BaseEstimator
 
-from xmodes.core.distances import weighted_distances
+from xmodes.core import weighted_distances
 from xmodes.regression.numerics.linear import TunedRidge
 from xmodes.regression.numerics.reductions import WeakReductions
 
