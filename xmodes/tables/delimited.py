@@ -72,8 +72,10 @@ class TextSheet(Sheet):
     def delimiter(self) -> str:  # type: ignore[override]
         import clevercsv
 
+        # In a narrow table of words, spaces are as regular as its true separator.
+        candidates = list(",;\t| " if self.path.suffix.lower() in (".txt", ".dat") else ",;\t|")
         try:
-            dialect = clevercsv.Detector().detect("".join(self.lines[:50])[:30_000], list(",;\t| "))
+            dialect = clevercsv.Detector().detect("".join(self.lines[:50])[:30_000], candidates)
         except clevercsv.Error as error:
             raise damaged(self.path, "table", error) from None
         if dialect is None:
@@ -216,9 +218,13 @@ class TextSheet(Sheet):
             return
         # People leave off empty remarks at the end of a row. A row that lacks a number may have shifted.
         data = self.opening[header.above :]
+        refused = {
+            length
+            for length in set(short.values())
+            if length == 1 or any(is_number(cell) for row in data for cell in row[length:named])
+        }
         for number, row in odd.items():
-            lacking = (cell for other in data for cell in other[len(row) : named])
-            if filled(row[width:]) or (number in short and (len(row) == 1 or any(map(is_number, lacking)))):
+            if filled(row[width:]) or len(row) in refused:
                 raise self._misfit(number, len(row), header)
 
     def _misfit(self, number: int, length: int, header: Header) -> InputError:

@@ -1,5 +1,6 @@
 """Open a file as the kind of sheet that it is."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,11 @@ MOST_TABLE_BYTES = 2 * 10**9
 MOST_WORKBOOK_BYTES = 250 * 10**6
 
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+
+def expanded(path: str | Path) -> Path:
+    """Expand a leading ~. Unlike pathlib, this leaves a name such as "~draft.csv" as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 @contextmanager

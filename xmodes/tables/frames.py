@@ -1,6 +1,7 @@
 """Make a DataFrame of cells. All columns are handled end to end, so that their number costs little."""
 
 from collections.abc import Collection, Sequence
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xmodes.tables.numerals import NUMBER_LIKE, parse_numbers
-from xmodes.tables.sheets import Column
+from xmodes.tables.sheets import Column, is_numeric
 
 # "None" is not here: it is a level of many a treatment.
 MISSING = [
@@ -45,7 +46,7 @@ def to_frame(
     The columns at the positions in `text` stay text. In those among them that are `ids`, only an
     empty cell is missing, for "NA" may be someone's initials.
     """
-    stored = [at for at, cells in enumerate(columns) if _is_numeric(cells.type) and at not in text]
+    stored = [at for at, cells in enumerate(columns) if is_numeric(cells.type) and at not in text]
     written = np.delete(np.arange(len(columns)), stored)
     cells = pc.utf8_trim_whitespace(_end_to_end([columns[at] for at in written.tolist()], pa.large_string()))
     values = np.empty((len(columns), len(index)))
@@ -100,10 +101,6 @@ def _opens_with_numbers(cells: pa.Array, n_columns: int, n_rows: int) -> np.ndar
     return np.all(_matrix(fitting, n_columns, probed), axis=1)
 
 
-def _is_numeric(kind: pa.DataType) -> bool:
-    return pa.types.is_floating(kind) or pa.types.is_integer(kind)
-
-
 def _end_to_end(columns: Sequence[Column], kind: pa.DataType) -> pa.Array:
     chunks = [chunk for cells in columns for chunk in getattr(cells, "chunks", [cells])]
     if len({chunk.type for chunk in chunks}) != 1:
@@ -119,4 +116,9 @@ def _composed(cells: pa.Array) -> pa.Array:
     """Spell alike what looks alike: accents that macOS stores apart, and no-break spaces."""
     if pc.all(pc.string_is_ascii(cells)).as_py():
         return cells
-    return pc.replace_substring(pc.utf8_normalize(cells, "NFC"), "\N{NO-BREAK SPACE}", " ")
+    # Arrow's own NFC takes accents apart in some of the versions that we support.
+    coded = cells.dictionary_encode()
+    words = [
+        normalize("NFC", word).replace("\N{NO-BREAK SPACE}", " ") for word in coded.dictionary.to_pylist()
+    ]
+    return pa.array(words, cells.type).take(coded.indices)

@@ -51,7 +51,20 @@ class TypedSheet(Sheet):
         self._table = table
 
     def body(self, header: Header, wanted: Sequence[int]) -> Body:
-        return self._table.select(list(wanted)).columns, np.arange(1, len(self._table) + 1)
+        columns = self._table.select(list(wanted)).columns
+        for place, cells in enumerate(columns):
+            try:
+                columns[place] = cells if is_numeric(cells.type) else cells.cast(pa.string())
+            except pa.ArrowException:
+                name = header.names[wanted[place]]
+                raise InputError(
+                    f"{self.path}: column {name!r} holds neither numbers nor text. Remove it."
+                ) from None
+        return columns, np.arange(1, len(self._table) + 1)
+
+
+def is_numeric(kind: pa.DataType) -> bool:
+    return pa.types.is_floating(kind) or pa.types.is_integer(kind)
 
 
 def columns_of(rows: Sequence[Row], wanted: Sequence[int]) -> list[pa.Array]:

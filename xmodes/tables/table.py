@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from xmodes.errors import InputError
-from xmodes.tables.files import open_sheet, reading
+from xmodes.tables.files import expanded, open_sheet, reading
 from xmodes.tables.frames import to_frame
 from xmodes.tables.header import filled, find_header
 from xmodes.tables.names import bare, fold
@@ -28,7 +28,7 @@ def read_table(path: str | Path, *, text: Iterable[str] = (), ids: Iterable[str]
     ids = list(ids)
     text = [*text, *ids]
     with reading(path):
-        sheet = open_sheet(Path(path).expanduser())
+        sheet = open_sheet(expanded(path))
         if not any(map(filled, sheet.opening)):
             raise empty(path)
         header = sheet.header(find_header(sheet.opening, text))

@@ -120,6 +120,31 @@ def test_folders_globs_and_literal_paths(write, tmp_path, pattern, found):
     assert table["subject"].is_unique
 
 
+def test_a_subjects_files_do_not_become_subjects(write, tmp_path):
+    for x, name in enumerate(["P1/cat", "P1/dog", "P2/cat", "P2/dog"]):
+        write(f"{name}.csv", "x,y", f"{x},0")
+    with pytest.raises(InputError, match="names no subject"):
+        read_fixations(tmp_path)
+    assert read_fixations(tmp_path / "{subject}/*.csv")["subject"].tolist() == ["P1", "P1", "P2", "P2"]
+    assert read_fixations(tmp_path / "{group}/*.csv")["subject"].is_unique
+
+
+def test_tilde(write, tmp_path, monkeypatch):
+    write("~draft.csv", "x,y", "1,2")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert len(read_fixations("~draft.csv")) == len(read_fixations("~/*.csv")) == 1
+
+
+def test_parquet(write, tmp_path):
+    table = read_fixations(write("f.csv", HEADER, *ROWS))
+    stored = table.astype({"group": "category"}).assign(samples=[[1, 2]] * len(table))
+    stored.to_parquet(path := tmp_path / "f.parquet")
+    pd.testing.assert_frame_equal(read_fixations(path), table)
+    with pytest.raises(InputError, match="'samples' holds neither numbers nor text"):
+        read_fixations(path, keep=["samples"])
+
+
 def test_too_many_files(write, tmp_path, monkeypatch):
     monkeypatch.setattr(paths, "MOST_FILES", 1)
     write("a.csv", "x,y", "1,2"), write("b.csv", "x,y", "1,2")

@@ -84,7 +84,13 @@ class Gathering:
             added["subject"] = by_file(
                 [said.get("subject", file.name) for file, said in zip(files, stated, strict=True)]
             )
-            self.subjects_from_names |= any("subject" not in stated[at] for at in rows["file"].unique())
+            unnamed = [files[at] for at in rows["file"].unique() if "subject" not in stated[at]]
+            if unnamed and not unnamed[0].name:
+                raise InputError(
+                    f"{unnamed[0].path} names no subject. Say which part of its path does, with a pattern "
+                    "such as FOLDER/{subject}/{stimulus}.csv."
+                )
+            self.subjects_from_names |= bool(unnamed)
         if "stimulus" not in there:
             added["stimulus"] = by_file([said.get("stimulus", ONLY_STIMULUS) for said in stated])
         if "group" not in there:

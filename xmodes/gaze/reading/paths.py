@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,8 +50,15 @@ def find_files(path: Path, notes: list[str], but: Path | None = None) -> list[Fi
 
 
 def name_files(files: list[File]) -> None:
-    """Name each file by its stem or, where stems repeat, by the parts of its path that vary."""
+    """Name each file by its stem or, where stems repeat, by the parts of its path that vary.
+
+    Files get no name where several stems repeat, as in P1/cat.csv, P1/dog.csv, P2/cat.csv, P2/dog.csv:
+    taking each for a subject would put one person on both sides of a fold.
+    """
     stems = [file.path.stem for file in files]
+    within_groups = Counter((file.fields.get("group"), stem) for file, stem in zip(files, stems, strict=True))
+    if sum(count > 1 for count in within_groups.values()) > 1:
+        return
     names = [_EXPORT_ENDING.sub("", stem) for stem in stems]
     if len(set(stems)) < len(stems):
         parts = [[*file.path.parent.parts, name] for file, name in zip(files, names, strict=True)]

@@ -16,7 +16,7 @@ from xmodes.gaze.reading.paths import File, find_files
 from xmodes.gaze.reading.rows import KEPT, Loaded, load, place
 from xmodes.gaze.reading.subjects import join_participants, read_participants
 from xmodes.tables import fold
-from xmodes.tables.files import reading
+from xmodes.tables.files import expanded, reading
 from xmodes.tables.sheets import TypedSheet
 
 
@@ -61,11 +61,11 @@ def read_fixations(
     ]
     chosen = column_choices(columns)
     gathering = Gathering(path, eye_choice(eye), screen_size(screen), region_edges(region))
-    table = None if participants is None else Path(participants).expanduser()
+    table = None if participants is None else expanded(participants)
     people = None if table is None else read_participants(table, chosen, keep)
     with reading(path):
-        files = find_files(Path(path).expanduser(), gathering.notes, but=table)
-        in_folder = Path(path).expanduser().is_dir()
+        files = find_files(expanded(path), gathering.notes, but=table)
+        in_folder = expanded(path).is_dir()
     for name in files[0].fields:
         if name not in ROLES and (close := suggestion(name, FROM_PATH)).startswith("Did"):
             raise InputError(f"The pattern has the unknown field {{{name}}}. {close}")
