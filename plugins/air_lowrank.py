@@ -57,13 +57,12 @@ class LowRankAIR(Regressor):
         self.global_weights_ = (1 - share) * linear / linear.sum() + share * self.kernel_.reductions_.weights_
 
     def predict_standardised(self, X: np.ndarray) -> np.ndarray:
-        repaired = self.repairer_.repair(X)[0]
+        repaired, _, strange = self.repairer_.repair(X)
         share = self.kernel_share_
         y = (1 - share) * self.ridge_.predict(repaired) + share * self.kernel_.predict(repaired)
-        # A sample that had to be corrected is no ground for extrapolating by more than a standard deviation.
-        corrected = ((repaired != X) & ~np.isnan(X)).any(axis=1)
-        return np.where(corrected, y.clip(*self.range_), y)
+        # A strange sample is no ground for extrapolating by more than a standard deviation.
+        return np.where(strange, y.clip(*self.range_), y)
 
     def confidence(self, X: ArrayLike) -> np.ndarray:
         """Return (samples, covariates): from 0 for a missing or corrupt covariate to 1."""
-        return self.repairer_.repair(self.standardise(X))[1]
+        return self.repairer_.repair(self.standardise(X)).confidence

@@ -1,5 +1,7 @@
 """Find a sample's corrupt covariates, and replace them by what the others imply."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import expit
 from sklearn.base import BaseEstimator
@@ -21,6 +23,14 @@ SHARPENING = 3.0
 NORMAL_TAILS = 0.005
 
 
+class Repair(NamedTuple):
+    """Complete rows, the confidence (samples, covariates) in the given ones, and which of those were strange."""
+
+    rows: np.ndarray
+    confidence: np.ndarray
+    strange: np.ndarray
+
+
 class Repairer(BaseEstimator):
     """Judge covariates by a factor model, and repair the samples that are stranger than its training rows.
 
@@ -40,65 +50,77 @@ class Repairer(BaseEstimator):
             self._calibrate(np.where(known, X, np.nan), misfits)
             if known.all():
                 return X
-            repaired = self.repair(X)[0]
+            repaired = self.repair(X).rows
             known = repaired == X
         return repaired
 
-    def repair(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the rows, complete and repaired, and the confidence (samples, covariates) in those given."""
+    def repair(self, X: np.ndarray) -> Repair:
+        """Fill in what is missing, and replace what is corrupt."""
         parts = [self._repair(X[rows]) for rows in blocks(len(X), 32 + 2**19 // X.shape[1])]
-        return np.vstack([rows for rows, _ in parts]), np.vstack([confidence for _, confidence in parts])
+        return Repair(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _calibrate(self, X: np.ndarray, misfits: np.ndarray) -> None:
         judged = ~np.isnan(misfits)
-        self.usual_ = max(float(misfits[judged].sum() / max(judged.sum(), 1)), 0.1)
-        self.roughest_ = np.inf
-        roughness = self._roughness(misfits, judged)
-        self.roughest_, relative = 1.25 * roughness.max(), (misfits / roughness)[judged]
-        self.centre_, self.spread_ = (relative.mean(), max(relative.std(), 0.01)) if judged.any() else (1, 1)
+        self.usual_ = max(_moments(misfits[judged])[0], 0.1)
+        self.centre_, self.spread_ = _moments((misfits / self._roughness(misfits, judged))[judged])
         self.cut_ = self.centre_ + CUT * self.spread_
+        self.marginal_cut_ = float(np.dot(_moments(self.factors_.marginal_misfits(X)[judged]), [1, CUT]))
         worst, *counts = self._strangeness(X, misfits)
         # The further the training rows' tails pass the cut, the further new rows' may pass theirs.
         tail = worst.max(initial=self.cut_) ** 2 / self.cut_
-        self.limits_ = np.array([tail, *(2 + 1.5 * np.quantile(counts, 0.95, axis=1))])
+        many = 2 + 1.5 * np.quantile(counts, 0.95, axis=1)
+        self.limits_ = np.array([tail, *many.clip(max=misfits.shape[1] / 2)])
 
     def _strangeness(self, X: np.ndarray, misfits: np.ndarray) -> np.ndarray:
         """Return (4, samples): the worst misfit, and how many covariates are extreme in three senses."""
         judged = ~np.isnan(misfits)
         confidence = self._confidence(misfits, judged, CUT)
         worst = (np.nan_to_num(misfits) / self._roughness(misfits, confidence * judged)).max(axis=1)
-        alone, in_context = self.factors_.marginal_misfits(X) > self.cut_, misfits > self.cut_
+        alone, in_context = self.factors_.marginal_misfits(X) > self.marginal_cut_, misfits > self.cut_
         return np.vstack([worst, np.sum([alone, in_context, confidence < 0.5], axis=2)])
 
-    def _repair(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _repair(self, X: np.ndarray) -> Repair:
         model, missing = self.factors_, np.isnan(X)
         present = 1.0 - missing.reshape(len(X), -1, self.group_size).all(axis=2)
         fitted, misfits = model.reconstruct(X, present, model.mean_)
         confidence, trust = self._confidence(misfits, present, CUT), present.copy()
-        # Where the noise is slight beside the variance, a heavy tail explains more than corruption does.
-        # The power is where a t density with 3 degrees of freedom meets a flat one.
-        leniency = (model.variance_ / model.noise_).reshape(-1, self.group_size).min(axis=1) ** (1 / 12)
-        strange = (self.limits_ < self._strangeness(X, misfits / leniency.clip(1)).T).any(axis=1)
+        strange = (self.limits_ < self._strangeness(X, misfits).T).any(axis=1)
         if strange.any():
-            fitted[strange], confidence[strange] = self._anneal(X[strange], present[strange])
-            trust[strange] = _firm(confidence[strange])
+            refitted, new_misfits, new_confidence = self._anneal(X[strange], present[strange])
+            new_trust = _firm(new_confidence)
+            better = self._cost(new_misfits, new_trust) < self._cost(misfits[strange], trust[strange])
+            for old, new in (fitted, refitted), (confidence, new_confidence), (trust, new_trust):
+                old[np.flatnonzero(strange)[better]] = new[better]
         distrust = 1 - trust.repeat(self.group_size, axis=1)
         rows = np.where(missing | (distrust == 1), fitted, X + distrust * (fitted - X))
-        return rows, confidence * present
+        return Repair(rows, confidence * present, strange)
 
-    def _anneal(self, X: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _anneal(self, X: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Fit from coarse to fine, so that weak factors cannot bend to a corrupt block before it is found."""
-        model = self.factors_
+        model, cut = self.factors_, self.marginal_cut_
         fitted, misfits = model.mean_, model.marginal_misfits(X)
         # A sound sample may lie some way out along a factor: then start from its least extreme quarter.
-        quartile = np.quantile(np.nan_to_num(misfits, nan=self.cut_), 0.25, axis=1, keepdims=True)
-        trust = present * ~(misfits > (1.05 * quartile).clip(self.cut_, 1.4 * self.cut_))
+        quartile = np.quantile(np.nan_to_num(misfits, nan=cut), 0.25, axis=1, keepdims=True)
+        trust = present * ~(misfits > (1.05 * quartile).clip(cut, 1.4 * cut))
         finest = np.median((model.noise_ / model.variance_)[model.varying])
         for blur in [*SHARPENING ** -np.arange(1, 1 - np.log(finest) / np.log(SHARPENING)), 0, 0]:
             fitted, misfits = model.reconstruct(X, trust, fitted, blur)
             confidence = self._confidence(misfits, trust, BLURRED_CUT if blur else CUT)
             trust = present * _firm(confidence)
-        return fitted, confidence
+        return fitted, misfits, confidence
+
+    def _cost(self, misfits: np.ndarray, trust: np.ndarray) -> np.ndarray:
+        """Return each sample's negative log-likelihood, up to a constant.
+
+        Trusted covariates are normal, with a scale of the sample's own. The others could be anything.
+        """
+        judged = ~np.isnan(misfits)
+        kept = (trust * judged).sum(axis=1)
+        scale = (trust * np.nan_to_num(misfits) ** 3).sum(axis=1) / (kept + 1e-3)
+        ratios = (self.factors_.variance_ / self.factors_.noise_).reshape(-1, self.group_size)
+        return kept * np.log(scale.clip(1)) / 2 + ((1 - trust) * judged) @ np.log(CUT * np.sqrt(ratios)).mean(
+            axis=1
+        )
 
     def _confidence(self, misfits: np.ndarray, trust: np.ndarray, cut: float) -> np.ndarray:
         judged, confidence = ~np.isnan(misfits), trust
@@ -110,7 +132,11 @@ class Repairer(BaseEstimator):
     def _roughness(self, misfits: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """How much worse than usual each sample fits as a whole, as in fog: that singles out no covariate."""
         total = (weights * np.nan_to_num(misfits)).sum(axis=1, keepdims=True)
-        return np.clip(total / (weights.sum(axis=1, keepdims=True) + 1e-3) / self.usual_, 1, self.roughest_)
+        return np.maximum(total / (weights.sum(axis=1, keepdims=True) + 1e-3) / self.usual_, 1)
+
+
+def _moments(misfits: np.ndarray) -> tuple[float, float]:
+    return (misfits.mean(), max(misfits.std(), 0.01)) if misfits.size else (1.0, 1.0)
 
 
 def _firm(confidence: np.ndarray) -> np.ndarray:
