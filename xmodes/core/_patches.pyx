@@ -96,7 +96,7 @@ def add_pixel_sums(const pixel[:, :, :, ::1] frames, const double[:, ::1] factor
                 add_product(&z[0], &z[0], CHANNELS * width, &sums[y, n_factors, 0])
 
 
-def estimate_covariances(
+def fill_estimates(
     const pixel[:, :, :, ::1] frames,
     const double[:, :, ::1] slopes,
     const double[:, :, ::1] intercepts,
@@ -148,7 +148,7 @@ cdef simd_void add_pixels(const pixel* values, Py_ssize_t n, double* total) noex
         total[x] += values[x]
 
 
-def appearance(
+def fill_appearance(
     const pixel[:, :, :, ::1] frames,
     Py_ssize_t patch,
     double[:, :, :, ::1] covariances,

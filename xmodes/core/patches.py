@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from xmodes.core import _patches
+from xmodes.core._patches import add_pixel_sums, fill_appearance, fill_estimates
 
 
 def patch_appearance(frames: np.ndarray, patch: int) -> tuple[np.ndarray, np.ndarray]:
@@ -16,7 +16,7 @@ def patch_appearance(frames: np.ndarray, patch: int) -> tuple[np.ndarray, np.nda
     frames = _checked(frames)
     grid = (len(frames), *patch_grid(frames.shape[1:], patch))
     covariances, colours = np.empty((*grid, 6)), np.zeros((*grid, 3))
-    _patches.appearance(frames, patch, covariances, colours)
+    fill_appearance(frames, patch, covariances, colours)
     return covariances.reshape(len(frames), -1, 6), colours.reshape(len(frames), -1, 3) / patch**2
 
 
@@ -34,7 +34,7 @@ def fit_pixel_lines(batches: Iterable[np.ndarray], targets: np.ndarray) -> tuple
             sums = np.zeros((height, factors.shape[1] + 1, 4, width))
         if frames.shape[1:3] != (height, width) or seen + len(frames) > n:
             raise ValueError("The frames must be of one size, with one row of targets each.")
-        _patches.add_pixel_sums(frames, factors[seen:], sums.reshape(height, -1, 4 * width))
+        add_pixel_sums(frames, factors[seen:], sums.reshape(height, -1, 4 * width))
         seen += len(frames)
     products, mean, squares = sums[:, :-2], sums[:, -2:-1] / n, sums[:, -1:]
     scatter = squares - n * mean**2
@@ -53,8 +53,8 @@ def estimate_covariances(
     if not slopes.shape == intercepts.shape == (height, n_targets, 4, width):
         raise ValueError("The frames are not of the size that the lines were fitted to.")
     out = np.empty((n, n_targets, *patch_grid((height, width), patch), 10))
-    lines = (np.ascontiguousarray(part).reshape(height, n_targets, -1) for part in (slopes, intercepts))
-    _patches.estimate_covariances(frames, *lines, patch, out)
+    a, b = (np.ascontiguousarray(part).reshape(height, n_targets, -1) for part in (slopes, intercepts))
+    fill_estimates(frames, a, b, patch, out)
     return out.reshape(n, n_targets, -1, 10)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from xmodes.errors import InputError, suggestion
-from xmodes.regression.options import check_positive
+from xmodes.options import check_positive
 
 KINDS = ("none", "missing", "noise", "occlude", "swap")
 STRENGTH = 5.0  # in standard deviations of the training rows

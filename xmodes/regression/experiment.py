@@ -55,6 +55,7 @@ class Experiment:
     seed: int
     explain: list[str]
     notes: list[str]
+    n_without_target: int
 
     def run(self, runner: Runner) -> Result:
         """Test each fold, then fit to all the data."""
@@ -148,7 +149,7 @@ class Experiment:
         result.metrics |= {
             "n_samples": len(self.truth),
             "n_tested": len(rows),
-            "n_without_target": self.samples.n_without_target,
+            "n_without_target": self.n_without_target,
             "n_covariates": len(result.model.descriptor.kept_),
             "n_folds": len(self.plan.folds),
         }
@@ -170,6 +171,9 @@ class Experiment:
                 parts[f"{part}_target"] = found["parts"][:, index]
                 parts[f"{part}_prediction"] = found["estimates"][:, index]
             result.tables["parts"] = pd.DataFrame(parts)
+            result.notes.append(
+                "A seasonal and a daily part are predicted apart, from the frame alone, and added."
+            )
 
     def _explain(self, result: Result, rows: np.ndarray, found: Arrays) -> None:
         model, tested, damaged = result.model, self.samples.take(rows), found.get("damaged")

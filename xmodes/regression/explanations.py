@@ -10,8 +10,8 @@ import pandas as pd
 
 from xmodes.errors import InputError, suggestion
 from xmodes.evaluation.study import Picture, Result
+from xmodes.options import as_names
 from xmodes.regression.model import Model
-from xmodes.regression.options import as_names
 from xmodes.regression.sources import Samples, Source, Volumes
 
 N_TOP = 20

@@ -13,10 +13,11 @@ from xmodes import tables
 from xmodes.errors import InputError, listed, suggestion
 from xmodes.evaluation.folds import Fold, deal_folds, hold_out_each
 from xmodes.evaluation.study import content_hash
-from xmodes.regression.options import as_names, check_positive, check_whole
+from xmodes.options import as_names, check_positive, check_whole
 
 NAMES = ("kfold", "loso", "future", "first_year")
 LEAST_TRAINING_ROWS = 4
+MOST_FOLDS = 2000
 SUBJECT = re.compile(r"id|(subject|subj|participant|patient|person)[ _.-]?(id)?", re.IGNORECASE)
 
 
@@ -128,6 +129,10 @@ class Splitting:
 
     def _dealt(self, units: np.ndarray, strata: np.ndarray, seed: int) -> dict[Any, Fold]:
         if self.name == "loso":
+            if units.max() >= MOST_FOLDS:
+                raise InputError(
+                    f"cv=loso would make over {MOST_FOLDS} folds. Add cv.group, or use cv=kfold."
+                )
             return dict(enumerate(hold_out_each(units)))
         return dict(
             enumerate(hold_out_each(deal_folds(unit_strata(units, strata), self.n_folds, seed)[units]))

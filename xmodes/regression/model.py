@@ -1,5 +1,6 @@
 """A fitted descriptor with its regressors: what a fold tests, and what a run saves."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,7 +82,8 @@ def fit_model(
     source: str, target: Target, samples: Samples, parts: np.ndarray, units: np.ndarray, regressor: Any
 ) -> tuple[Model, list[np.ndarray]]:
     """Fit to the target's parts, shape (n_samples, n_parts). Returns the training features too."""
-    descriptor = clone(samples.descriptor).fit(samples.items, parts, samples.summary)
+    # Not `clone`, which would copy a wide table's column names one by one.
+    descriptor = copy(samples.descriptor).fit(samples.items, parts, samples.summary)
     model = Model(source, target, descriptor, [clone(regressor) for _ in parts.T])
     features = model.features(samples)
     for fitted, X, y in zip(model.regressors, features, parts.T, strict=True):

@@ -24,7 +24,7 @@ def score(
     target: Target, truth: np.ndarray, prediction: np.ndarray, units: np.ndarray, seed: int
 ) -> tuple[dict[str, float], pd.DataFrame]:
     """Return the metrics with their 95% intervals, and the RMSE of each bootstrap draw."""
-    units = np.unique(units, return_inverse=True)[1]
+    units = whole = np.unique(units, return_inverse=True)[1]
     if units.max() >= MOST_UNITS:
         # Resampling random bundles of units gives the same spread, in bounded memory.
         units = (np.random.default_rng(seed).permutation(units.max() + 1) % MOST_UNITS)[units]
@@ -41,21 +41,21 @@ def score(
     metrics = point_scores(target, truth, prediction)
     # The plain percentile interval is too narrow for few units, by the ratio of Student's t to the normal.
     widening = np.sqrt(n_units / (n_units - 1)) * special.stdtrit(n_units - 1, 0.975) / special.ndtri(0.975)
-    bounds = {}
+    bounds: dict[str, tuple[float, float]] = {}
     for name in [name for name in ("rmse", "mae", "r2") if name in metrics]:
         bounds[name] = _widened(name, metrics[name], drawn[name].quantile([0.025, 0.975]), widening)
     if target.levels:
-        bounds["accuracy"] = rate_interval(metrics["accuracy"], drawn["accuracy"].std(), n_units)
+        bounds["accuracy"] = rate_interval(metrics["accuracy"], drawn["accuracy"].std(), whole.max() + 1)
     if high.any() and not high.all():
         metrics["auc"] = weighted_auc(prediction, high, np.ones((1, len(high))))[0]
         parts = blocks(len(counts), max(1, 2_000_000 // len(high)))
         spread = np.nanstd(
             np.concatenate([weighted_auc(prediction, high, counts[p][:, units]) for p in parts])
         )
-        sizes = (len(np.unique(units[side])) for side in (high, ~high))
+        sizes = (len(np.unique(whole[side])) for side in (high, ~high))
         bounds["auc"] = bounded_interval(metrics["auc"], spread, *sizes)
-    for name, (low, up) in bounds.items():
-        metrics |= {f"{name}_low": low, f"{name}_high": up}
+    for measure, (low, up) in bounds.items():
+        metrics |= {f"{measure}_low": low, f"{measure}_high": up}
     return metrics, draws_table(drawn["rmse"].to_numpy(), left_out["rmse"].to_numpy())
 
 

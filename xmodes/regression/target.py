@@ -32,7 +32,8 @@ class Target:
 
     def classes(self, values: np.ndarray) -> np.ndarray:
         """Give each value of a two-valued target its nearer level, as the table spells it."""
-        return np.array(self.words or self.levels)[self.is_high(values).astype(int)]
+        numbers = [int(level) if level % 1 == 0 else level for level in self.levels]
+        return np.array(self.words or numbers)[self.is_high(values).astype(int)]
 
 
 def read_target(table: pd.DataFrame, name: str, positive: Any, where: str) -> tuple[Target, np.ndarray]:
@@ -40,7 +41,7 @@ def read_target(table: pd.DataFrame, name: str, positive: Any, where: str) -> tu
     cells = table[name].dropna()
     if cells.empty:
         raise InputError(f"{where}: the target {name!r} is empty.")
-    if pd.to_numeric(cells, errors="coerce").notna().mean() >= 0.5 and not _is_two_words(cells):
+    if cells.dtype.kind in "biuf" or (mostly_numbers(cells) and tables.labels(cells).nunique() != 2):
         values = tables.numbers(table, name, where)
         levels = np.unique(values[~np.isnan(values)])
         if positive is not None and (len(levels) != 2 or positive != levels[1]):
@@ -55,8 +56,10 @@ def read_target(table: pd.DataFrame, name: str, positive: Any, where: str) -> tu
     return target, values
 
 
-def _is_two_words(cells: pd.Series) -> bool:
-    return not pd.api.types.is_numeric_dtype(cells) and tables.labels(cells).nunique() == 2
+def mostly_numbers(cells: pd.Series) -> bool:
+    """Tell a column of numbers with a stray cell, which is named by its row, from a column of words."""
+    words = ~cells.dropna().astype(str).str.fullmatch(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
+    return words.sum() <= len(words) / 2
 
 
 def _order_words(spelled: pd.Series, positive: Any, subject: str) -> list[str]:

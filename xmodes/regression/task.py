@@ -12,16 +12,16 @@ from xmodes.core.threads import limit_threads
 from xmodes.errors import InputError, listed, suggestion
 from xmodes.evaluation.runner import Runner
 from xmodes.evaluation.study import Result, Study, content_hash
+from xmodes.options import build, check_whole
 from xmodes.regression.corruption import Damage
 from xmodes.regression.experiment import Experiment
 from xmodes.regression.explanations import Explanation, chosen_names
 from xmodes.regression.folds import Splitting
 from xmodes.regression.model import Model
-from xmodes.regression.options import build, check_whole
 from xmodes.regression.sources import SOURCES, Source
 from xmodes.regression.target import read_target
 
-CLASSIFY_GROUPS = ("learner", "classifier", "encoding", "search", "permutations")
+CLASSIFY_GROUPS = ("learner", "classifier", "search", "average", "balanced", "permutations")
 
 
 def regress(
@@ -94,7 +94,6 @@ def prepare(config: dict[str, Any]) -> Study:
     dates = source.dates(table)
     with limit_threads(config["n_jobs"]):
         samples = source.open(table, truth, [name, *reserved], regressor.get_params().get("group_size", 1))
-    samples.n_without_target = int((~labelled).sum())
 
     strata = target.is_high(truth) if target.levels else np.zeros(len(truth), dtype=bool)
     plan = splitting.plan(table, where, samples.summary, source.clock(table), strata, seed)
@@ -102,15 +101,15 @@ def prepare(config: dict[str, Any]) -> Study:
     explain = chosen_names(config["explain"], samples.names[tested])
 
     notes = source.notes(samples)
-    if samples.n_without_target:
-        notes.append(f"{samples.n_without_target} of {len(labelled)} rows have no {name!r} and are left out.")
+    if left_out := int((~labelled).sum()):
+        notes.append(f"{left_out} of {len(labelled)} rows have no {name!r} and are left out.")
     if target.levels:
         low, high = target.levels
         coded = f" {target.words[0]!r} is 0 and {target.words[1]!r} is 1." if target.words else ""
         notes.append(f"{name!r} has two values, so predictions are cut at {(low + high) / 2:g}.{coded}")
 
     experiment = Experiment(
-        method, regressor, source, samples, target, truth, dates, plan, damage, seed, explain, notes
+        method, regressor, source, samples, target, truth, dates, plan, damage, seed, explain, notes, left_out
     )
     folds = [rows for fold in plan.folds.values() for rows in (fold.train, fold.test)]
     return Study(
@@ -126,6 +125,9 @@ def predict(model: Model, data: dict[str, Any]) -> Result:
     source = _source(data)
     if source.name != model.source:
         raise InputError(f"This model was made with data={model.source}, and cannot read data={source.name}.")
+    for option, trained in model.descriptor.get_params().items():
+        if isinstance(trained, int | float) and data.get(option, trained) != trained:
+            raise InputError(f"This model was made with data.{option}={trained}. Train again to change it.")
     samples = source.open_new(source.read(), model.descriptor)
     features = model.features(samples)
     estimates = model.estimate(features)
@@ -153,10 +155,8 @@ def _regressor(options: Any, seed: int) -> tuple[str, Any]:
     """Build the regressor from its config, or copy one that is given whole."""
     if isinstance(options, Mapping):
         name, parameters = options["name"], {key: value for key, value in options.items() if key != "name"}
-        regressor = registry.lookup(name, "regressor")()
-        for key in parameters.keys() - regressor.get_params().keys():
-            raise InputError(f"{name} has no option {key!r}. {suggestion(key, regressor.get_params())}")
-        regressor.set_params(**parameters)
+        registry.lookup(name, "regressor")  # refuses a method of another kind
+        regressor = registry.make(name, **parameters)
     else:
         name, regressor = type(options).__name__, clone(options)
     if "random_state" in regressor.get_params():

@@ -76,7 +76,7 @@ def face_radius(landmarks: np.ndarray) -> float:
     return float(np.sqrt(np.nanvar(landmarks, axis=0).sum()))
 
 
-def resample(image: np.ndarray, box: tuple[float, ...], size: tuple[int, ...]) -> np.ndarray:
+def resample(image: np.ndarray, box: Any, size: Any) -> np.ndarray:
     """Scale a box (left, top, right, bottom) of an image to (width, height), as planes of floats."""
     planes = (Image.fromarray(plane) for plane in np.moveaxis(image, 2, 0).astype(np.float32))
     return np.array([plane.resize(size, Image.Resampling.BICUBIC, box) for plane in planes])

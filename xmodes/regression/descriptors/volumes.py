@@ -14,15 +14,15 @@ class CubeMeans(Descriptor):
 
     Parameters
     ----------
-    size : the side of a cube, in millimetres. A voxel that it cuts counts in proportion.
+    cube_mm : the side of a cube, in millimetres. A voxel that it cuts counts in proportion.
     affine : from voxel indices to millimetres, shape (4, 4). None for voxels of 1 mm.
     mask : keep the cubes whose centre is in it. None keeps those that are bright in the training volumes.
     """
 
     def __init__(
-        self, size: float = 16.0, affine: np.ndarray | None = None, mask: np.ndarray | None = None
+        self, cube_mm: float = 16.0, affine: np.ndarray | None = None, mask: np.ndarray | None = None
     ) -> None:
-        self.size = size
+        self.cube_mm = cube_mm
         self.affine = affine
         self.mask = mask
 
@@ -39,7 +39,7 @@ class CubeMeans(Descriptor):
         # Averaging and differencing are linear and act along one axis at a time, so each is a small matrix.
         shape, averages, slopes = X[0].shape, [], []
         for length, centres, step in zip(shape, self._centres(shape), self.spacing, strict=True):
-            side = self.size / step
+            side = self.cube_mm / step
             overlap = np.clip((side + 1) / 2 - np.abs(np.arange(length) - centres[:, None]), 0, 1)
             averages.append(overlap / overlap.sum(axis=1, keepdims=True))
             slopes.append(averages[-1] @ np.gradient(np.eye(length), step, axis=0))
@@ -75,16 +75,18 @@ class CubeMeans(Descriptor):
             kept = brightness >= 0.5 * brightness[brightness >= brightness.mean() / 8].mean()
         self.kept_ = np.flatnonzero(kept)
         if not len(self.kept_):
-            raise InputError(f"No cube of {self.size:g} mm has its centre in the mask. Lower data.cube_mm.")
+            raise InputError(
+                f"No cube of {self.cube_mm:g} mm has its centre in the mask. Lower data.cube_mm."
+            )
         return self
 
     def _centres(self, shape: tuple[int, ...]) -> list[np.ndarray]:
         """Along each axis, the centres of as many whole cubes as fit, about the volume's middle."""
-        sides = self.size / self.spacing
+        sides = self.cube_mm / self.spacing
         counts = np.floor(np.array(shape) / sides + 1e-6).astype(int)
         if counts.min() < 1 or sides.min() < 1 - 1e-6:
             low, high = self.spacing.max(), (self.spacing * shape).min()
-            raise InputError(f"data.cube_mm must be from {low:g} to {high:g} here, not {self.size:g}.")
+            raise InputError(f"data.cube_mm must be from {low:g} to {high:g} here, not {self.cube_mm:g}.")
         return [
             (length - 1) / 2 + side * (np.arange(count) - (count - 1) / 2)
             for length, side, count in zip(shape, sides, counts, strict=True)

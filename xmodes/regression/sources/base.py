@@ -20,7 +20,6 @@ class Samples:
     items: Any
     descriptor: Descriptor
     summary: np.ndarray
-    n_without_target: int = 0
 
     @classmethod
     def describe(cls, names: np.ndarray, items: Any, descriptor: Descriptor) -> Self:

@@ -11,9 +11,9 @@ from PIL import Image
 
 from xmodes.errors import InputError
 from xmodes.evaluation.study import content_hash
+from xmodes.options import check_positive, check_whole
 from xmodes.regression.descriptors import Descriptor, Face, LandmarkPatches
 from xmodes.regression.descriptors.faces import face_radius
-from xmodes.regression.options import check_positive, check_whole
 from xmodes.regression.sources.base import Panel, Samples
 from xmodes.regression.sources.files import ImageSource, Lazy, read_image, spread_over
 from xmodes.regression.sources.landmarks import find_landmarks
@@ -42,6 +42,10 @@ class Faces(ImageSource):
             given = None if self.landmarks is None else Path(str(self.landmarks)).expanduser()
             points = find_landmarks(
                 table, self.where, paths, given, self.folder, fitted and len(fitted.kept_)
+            )
+        elif self.landmarks is not None:
+            raise InputError(
+                "This model was trained without landmarks. Remove data.landmarks, or train again."
             )
         if points is not None and self.lattice != Faces.lattice:
             raise InputError("These faces have landmarks, so data.lattice has no use. Remove it.")
@@ -77,12 +81,14 @@ class Faces(ImageSource):
             image, landmarks = some[index]
             picture = Image.fromarray(image.astype(np.uint8))
             if landmarks is None:
-                total += picture.resize(size)
+                total += np.asarray(picture.resize(size))
                 continue
             scale = face_radius(landmarks) / MEAN_RADIUS
             corner = np.nanmean(landmarks, axis=0) - scale * MEAN_SIDE / 2
             box = (*corner, *corner + scale * MEAN_SIDE)
-            total += picture.transform(size, Image.Transform.EXTENT, box, Image.Resampling.BILINEAR)
+            total += np.asarray(
+                picture.transform(size, Image.Transform.EXTENT, box, Image.Resampling.BILINEAR)
+            )
             points.append((landmarks - corner) / scale)
         return Face(
             total / len(some), np.ma.masked_invalid(points).mean(axis=0).filled(np.nan) if points else None

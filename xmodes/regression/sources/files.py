@@ -152,12 +152,13 @@ def check_alike(
 @contextmanager
 def reading(path: Path, kind: str, *faults: type[Exception]) -> Iterator[None]:
     """Turn a library's complaint about a file into one line that names it."""
+    expected: tuple[type[Exception], ...] = (OSError, ValueError, EOFError, *faults)
     try:
         yield
     except InputError:
         raise
-    except (OSError, ValueError, EOFError, *faults) as error:
-        cause = str(error).splitlines()[0]
+    except expected as error:
+        cause = str(error).partition("\n")[0]
         raise InputError(f"{path} cannot be read as {kind} ({cause}). Replace it, or leave it out.") from None
 
 
@@ -171,7 +172,8 @@ def image_shape(path: Path) -> tuple[int, int]:
     """Return an image's height and width when upright."""
     with _opened(path) as image:
         on_its_side = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-        return image.size if on_its_side else image.size[::-1]
+        # Pillow turns a TIFF's size by itself.
+        return image.size if on_its_side and image.format != "TIFF" else image.size[::-1]
 
 
 def read_image(path: Path) -> np.ndarray:

@@ -17,7 +17,7 @@ SUFFIXES = (".pts", ".tem", ".PTS", ".TEM")
 def landmark_columns(table: pd.DataFrame, where: str) -> np.ndarray | None:
     """Return the columns x0, y0, x1, y1, ... as shape (n_rows, n_landmarks, 2), if there are any."""
     found = {(int(m[2]), m[1].lower()): m[0] for m in map(COORDINATE.fullmatch, table.columns) if m}
-    if not found:
+    if len(found) < 6:  # x1, y1, x2, y2 would be a bounding box
         return None
     wanted = [(number, axis) for number in sorted({number for number, _ in found}) for axis in "xy"]
     if lacking := [f"{axis}{number}" for number, axis in wanted if (number, axis) not in found]:
@@ -71,16 +71,16 @@ def find_landmarks(
 ) -> np.ndarray | None:
     """Return all images' landmarks, shape (n_images, n_landmarks, 2), or None if there are none.
 
-    Each image's come from the table `given`, the labels' own columns or a file beside it, in that order.
+    Each image's come from the table `given`, a file beside it or the labels' own columns, in that order.
     """
     by_image = {} if given is None else table_landmarks(given, folder)
     own = landmark_columns(table, where)
     points = []
     for index, path in enumerate(paths):
-        found = by_image.get(path.resolve(), None if own is None else own[index])
+        found = by_image.get(path.resolve())
         if found is None and (beside := file_beside(path)):
             found = read_points(beside)
-        points.append(found)
+        points.append(own[index] if found is None and own is not None else found)
     known = [found for found in points if found is not None]
     if not known and given is None and count is None:
         return None

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from xmodes.errors import InputError
+from xmodes.options import check_whole
 from xmodes.regression.corruption import random_block
 from xmodes.regression.descriptors import Columns
 from xmodes.regression.descriptors.base import lattice
-from xmodes.regression.options import check_whole
 from xmodes.regression.sources.base import KnownExplanation, Panel, Samples, Source
 from xmodes.regression.sources.table import Table
 

@@ -17,12 +17,13 @@ LEAST_ROWS = 8  # with fewer, chance alone makes such patterns
 def row_ids(names: Sequence[str], X: np.ndarray) -> np.ndarray:
     """Mark the columns of whole numbers that are named like an id, or that count the rows."""
     found = np.zeros(X.shape[1], dtype=bool)
-    for index in np.flatnonzero(((np.rint(X) == X) | np.isnan(X)).all(axis=0)):
+    for index in np.flatnonzero(((np.rint(X) == X) | np.isnan(X)).all(axis=0)).tolist():
         values = X[~np.isnan(X[:, index]), index]
         steps = np.diff(np.sort(values))
-        # Gaps are allowed, since rows may have been taken out since they were counted.
-        counts = len(values) >= LEAST_ROWS and steps.min() > 0 and (steps == steps.min()).mean() >= 0.75
-        found[index] = counts or bool(steps.any() and ID_NAME.fullmatch(names[index]))
+        # Rows may have been taken out, or shuffled, since they were counted.
+        even = len(values) >= LEAST_ROWS and steps.min() > 0 and (steps == steps.min()).mean() >= 0.75
+        rising = len(values) >= 2 * LEAST_ROWS and (np.diff(values) > 0).all()
+        found[index] = even or rising or bool(steps.any() and ID_NAME.fullmatch(names[index]))
     return found
 
 

@@ -10,10 +10,11 @@ import pandas as pd
 
 from xmodes import tables
 from xmodes.errors import InputError, listed
+from xmodes.options import as_names, check_whole
 from xmodes.regression.descriptors import Columns
-from xmodes.regression.options import as_names, check_whole
 from xmodes.regression.sources.base import Samples, Source
 from xmodes.regression.sources.screening import copies_of_target, row_ids
+from xmodes.regression.target import mostly_numbers
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Table(Source):
         features = table.loc[:, ~table.columns.isin(left_out)]
         if features.columns.empty:
             raise InputError(f"{self.where} has no columns left to serve as features.")
-        text = [name for name in _not_numeric(features) if _is_text(features[name])]
+        text = [name for name in _not_numeric(features) if not mostly_numbers(features[name])]
         numeric = features.drop(columns=text)
         X = self._numbers(numeric)
         self._screen(numeric.columns, X, truth, text, self._find(table, as_names(self.keep)))
@@ -97,8 +98,3 @@ class Table(Source):
 
 def _not_numeric(table: pd.DataFrame) -> list[str]:
     return [name for name, kind in zip(table.columns, table.dtypes, strict=True) if kind.kind not in "biuf"]
-
-
-def _is_text(cells: pd.Series) -> bool:
-    """Tell a column of words from one of numbers with a stray cell, which is named by its row."""
-    return pd.to_numeric(cells.dropna().astype(str), errors="coerce").isna().mean() > 0.5

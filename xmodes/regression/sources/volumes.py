@@ -10,10 +10,10 @@ import pandas as pd
 
 from xmodes.errors import InputError
 from xmodes.evaluation.study import content_hash
+from xmodes.options import check_positive
 from xmodes.regression.corruption import random_block
 from xmodes.regression.descriptors import CubeMeans, Descriptor
-from xmodes.regression.options import check_positive
-from xmodes.regression.sources.base import Panel
+from xmodes.regression.sources.base import Panel, Samples
 from xmodes.regression.sources.files import ImageSource, Lazy, check_alike, reading
 
 MILLIMETRES = {"meter": 1000.0, "micron": 0.001}
@@ -106,7 +106,10 @@ class Volumes(ImageSource):
         descriptor.fit([items[0]])  # refuses a mask that holds no cube, before the work starts
         return items, descriptor
 
-    def fingerprint(self, samples: Any) -> Any:
+    def notes(self, samples: Samples) -> list[str]:
+        return ["xmodes is a research tool, and no diagnostic device."]
+
+    def fingerprint(self, samples: Samples) -> Any:
         return super().fingerprint(samples), content_hash(samples.descriptor.mask)
 
     def paint(
@@ -132,7 +135,7 @@ class Volumes(ImageSource):
             Panel(
                 volume.take(int(cut[normal] + 0.5), axis=normal).T[::-1],
                 np.c_[points[:, across], volume.shape[up] - 1 - points[:, up]],
-                side=descriptor.size / spacing[across],
+                side=descriptor.cube_mm / spacing[across],
                 present=np.isclose(points[:, normal], cut[normal]),
                 limits=tuple(np.percentile(volume, [0, 99.9])),
                 aspect=spacing[up] / spacing[across],

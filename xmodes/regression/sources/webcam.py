@@ -1,21 +1,20 @@
 """Frames from a fixed camera."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xmodes.errors import InputError
+from xmodes.options import check_switch, check_whole
 from xmodes.regression.descriptors import Descriptor, RegionCovariances
 from xmodes.regression.folds import read_dates
-from xmodes.regression.options import check_switch, check_whole
 from xmodes.regression.sources.base import Panel
-from xmodes.regression.sources.files import ImageSource, Lazy, check_alike, image_shape, read_image
+from xmodes.regression.sources.files import ImageSource, Lazy, check_alike, image_shape
+from xmodes.regression.sources.spool import Spool
 
 TIME_COLUMNS = ("datetime", "timestamp", "date_time", "date/time", "date", "time")
-CACHE_BYTES = 64 * 2**20
 
 
 @dataclass
@@ -44,16 +43,8 @@ class Webcam(ImageSource):
         height, width = check_alike(paths, shapes, fitted and fitted.shape_, "{0[1]}×{0[0]} pixels".format)
         if fitted is None and self.patch > min(height, width):
             raise InputError(f"data.patch={self.patch} is too large for frames of {width}×{height} pixels.")
-        kept: dict[Path, np.ndarray] = {}
-
-        def load(path: Path) -> np.ndarray:
-            # Each fold needs the pixels again, so a bounded number of frames stay decoded.
-            frame = kept[path] if path in kept else read_image(path)
-            if (len(kept) + 1) * frame.nbytes <= CACHE_BYTES:
-                kept[path] = frame
-            return frame
-
-        return Lazy(load, paths), fitted or RegionCovariances(self.patch, self.means, self.correlations)
+        frames = Lazy(Spool(paths, (height, width, 3)).read, np.arange(len(paths)))
+        return frames, fitted or RegionCovariances(self.patch, self.means, self.correlations)
 
     def dates(self, table: pd.DataFrame) -> np.ndarray | None:
         present = set(map(str.casefold, table.columns))
