@@ -11,7 +11,6 @@ from typing import Any, ClassVar
 import hydra
 from hydra.core.config_store import ConfigStore
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import HydraException
 from hydra.experimental.callback import Callback
 from hydra.types import RunMode
 from omegaconf import DictConfig
@@ -128,9 +127,12 @@ class App:
         os.environ.update(HYDRA_FULL_ERROR="1", PYTHONSAFEPATH="1")
         try:
             hydra.main("pkg://xmodes.conf", self._command, version_base="1.3")(_task)()
-        except _PastHydra as error:
-            raise settings.explain(error.args[0]) from None
-        except (HydraException, OmegaConfBaseException, OSError) as error:
+        except _PastHydra as carrier:
+            (ours,) = carrier.args
+            if isinstance(ours, OmegaConfBaseException | OSError):
+                raise settings.explain(ours) from None
+            raise ours from ours.__cause__
+        except Exception as error:  # Hydra's or the launcher's
             raise settings.explain(error) from None
 
 

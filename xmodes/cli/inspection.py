@@ -1,9 +1,8 @@
 """xmodes inspect."""
 
-from pathlib import Path
-
 from hydra.core.override_parser.overrides_parser import OverridesParser
 
+from xmodes.cli.console import output
 from xmodes.cli.overrides import OVERRIDE, as_typed
 from xmodes.errors import InputError, suggestion
 from xmodes.gaze.reading import describe
@@ -27,8 +26,8 @@ def inspect(path: str, options: list[str]) -> int:
         if override.is_sweep_override():
             raise InputError(f"Write several values as a list, as in data.{key}=[a,b].")
         given[key] = {**given.get(key, {}), part: override.value()} if part else override.value()
-    found = describe(Path(path.removeprefix("data.path=")).expanduser(), **given)
+    found = describe(path.removeprefix("data.path="), **given)
     width = max(map(len, found)) + 2
     for label, text in found.items():
-        print(label.ljust(width) + text.replace("\n", "\n" + " " * width))
+        output.print(label.ljust(width) + text.replace("\n", "\n" + " " * width))
     return 0

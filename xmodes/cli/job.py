@@ -57,7 +57,8 @@ class Job:
         post(news)
         with threadpool_limits(self.threads), limit_threads(self.threads):
             study = _prepare(self.config)
-            record = self._record(data=study.data_hash, folds=study.folds_hash, code=code_hash(study.methods))
+            code = content_hash(code_hash(study.methods), study.method_files_hash)
+            record = self._record(data=study.data_hash, folds=study.folds_hash, code=code)
             run = Run(self.folder)
             with run.claim(record, self.config) as record:
                 if record.status == "running":

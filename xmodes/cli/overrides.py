@@ -13,7 +13,7 @@ from xmodes.errors import InputError
 
 PATHS = {
     *("data.path", "data.background", "data.participants", "data.landmarks", "data.mask"),
-    *("model", "hydra.run.dir", "hydra.sweep.dir"),
+    *("learner.file", "model", "hydra.run.dir", "hydra.sweep.dir"),
 }
 TEXTS = {
     "data.positive",

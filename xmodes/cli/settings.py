@@ -13,7 +13,7 @@ from hydra.core.global_hydra import GlobalHydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override
-from hydra.errors import HydraException, MissingConfigException
+from hydra.errors import MissingConfigException
 from hydra.types import RunMode
 from joblib import cpu_count, effective_n_jobs
 from omegaconf import DictConfig, OmegaConf
@@ -132,8 +132,8 @@ def failures(jobs: list[News], n_runs: int, launcher_error: BaseException | None
     return sentences
 
 
-def explain(error: Exception) -> Exception:
-    """Put Hydra's complaint about the command in one line, with a suggestion. Other errors pass."""
+def explain(error: Exception) -> InputError:
+    """Put the complaint of Hydra or of a launcher in one line, with a suggestion where there is one."""
     cause = error.__cause__
     first_line = str(error).partition("\n")[0]
     if isinstance(error, MissingConfigException) and error.options is not None:
@@ -149,7 +149,5 @@ def explain(error: Exception) -> Exception:
         return InputError(f"There is no option {cause.full_key}{owner}. {siblings}")
     if first_line.startswith(("Ambiguous value", "Sweep parameters")):
         return InputError(f"{first_line}. Add -m to try each value in turn, or write a list as [a,b].")
-    if isinstance(error, HydraException | OmegaConfBaseException | OSError):
-        detail = f": {str(cause).partition(chr(10))[0]}" if cause else ""
-        return InputError(first_line + detail)
-    return error
+    detail = str(cause).partition("\n")[0] if isinstance(cause, OmegaConfBaseException) else ""
+    return InputError(f"{first_line} {detail}".strip() or describe_failure(error))

@@ -1,12 +1,13 @@
 """Run a study's independent jobs on all cores, and keep the finished ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from xmodes.core.threads import limit_threads, thread_map
 
@@ -34,10 +35,10 @@ class Runner:
         """Return each job's arrays, in order. `stage` is a word that the study uses once."""
         done: list[int] = []
         reporting = Lock()
-        libraries = ThreadpoolController()
+        openmp = ThreadpoolController().select(user_api="openmp")
 
         def finish(index: int) -> Arrays:
-            with libraries.select(user_api="openmp").limit(limits=1):  # this limit is each thread's own
+            with openmp.limit(limits=1):  # this limit is each thread's own
                 arrays = self._resume(f"{stage}-{index}", jobs[index])
             with reporting:
                 done.append(index)
@@ -45,9 +46,14 @@ class Runner:
             return arrays
 
         self.on_progress(stage, 0, len(jobs))
-        # One BLAS thread a job: no oversubscription, and the same sums on any machine size.
-        with libraries.select(user_api="blas").limit(limits=1), limit_threads(self.n_jobs):
+        with self.threads():
             return thread_map(finish, range(len(jobs)))
+
+    @contextmanager
+    def threads(self) -> Iterator[None]:
+        """Give our kernels `n_jobs` threads and BLAS one: its sums then never depend on the cores."""
+        with threadpool_limits(1), limit_threads(self.n_jobs):
+            yield
 
     def _resume(self, name: str, job: Job) -> Arrays:
         if self.checkpoints is None:

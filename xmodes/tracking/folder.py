@@ -1,6 +1,7 @@
 """A run's folder, which is its record. MLflow is filled from it."""
 
 import json
+import os
 import shutil
 import time
 import uuid
@@ -89,7 +90,7 @@ class Run:
     """
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser()
+        self.path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's fails on a name like ~draft)
         self.checkpoints = self.path / ".checkpoints"
         self.figures = self.path / "figures"
         self.model = self.path / "model.skops"

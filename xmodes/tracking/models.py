@@ -39,7 +39,7 @@ def load_model(path: str | Path, trust: Iterable[str] = ()) -> Any:
     """
     from skops.io import get_untrusted_types, load
 
-    file = _model_file(Path(path).expanduser())
+    file = _model_file(Run(path))
     try:
         with ZipFile(file) as archive:
             header = json.loads(archive.read(_HEADER))
@@ -58,10 +58,9 @@ def load_model(path: str | Path, trust: Iterable[str] = ()) -> Any:
     return load(file, trusted=held)
 
 
-def _model_file(path: Path) -> Path:
-    if path.is_file():
+def _model_file(run: Run) -> Path:
+    if (path := run.path).is_file():
         return path
-    run = Run(path)
     record = run.record
     if record.n_runs:
         jobs = (f"{job.path} ({job.record.name})" for job in run.walk() if job.model.exists())
