@@ -145,6 +145,7 @@ def test_three_digits_after_a_mark_follow_the_table(save, content, values):
         ("a,b\n", "no rows"),
         (bytes(range(256)) * 4, "is not text"),
         ("a,b,c\n1,2,3\n4,5", "row 3: the file stops after 2 of 3 cells"),
+        ("a,b,\n1,22,\n3,44,\n5,6", "row 4: the file stops after 2 of 3 cells"),
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", "row 3: the table has 3 columns and this row 2"),
         ("a,b\n1,2\n3,4\n5,6,5\n", "row 4: the table has 2 columns and this row 3"),
         ("a,b\n1,2,5\n3,4,5\n", "row 2: the table has 2 columns and this row 3"),

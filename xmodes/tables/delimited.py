@@ -209,9 +209,10 @@ class TextSheet(Sheet):
         named = max((index + 1 for index, name in enumerate(header.names) if name), default=width)
         odd = {number: row for number, row in odd.items() if not _is_remark(row)}
         short = {number: len(row) for number, row in odd.items() if len(row) < named}
-        if last in short and (header.ragged or len(short) == 1) and not self._ends_with_line_break():
+        stands_out = last in short if header.ragged else list(odd) == [last] and len(odd[last]) < width
+        if (stands_out or list(short) == [last]) and not self._ends_with_line_break():
             raise InputError(
-                f"{self.path}, row {last}: the file stops after {short[last]} of {named} cells. "
+                f"{self.path}, row {last}: the file stops after {len(odd[last])} of {width} cells. "
                 "It is cut off: export or copy it again."
             )
         if header.ragged:

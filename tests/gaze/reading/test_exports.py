@@ -102,6 +102,13 @@ def test_pro_lab_with_units_and_few_columns(write):
     assert values(read_fixations(path)) == [[1, 2, 200], [3, 4, 250]]
 
 
+def test_usual_names_beside_a_trackers(write):
+    path = write(
+        "f.csv", "subject,trial,Fixation point X,Fixation point Y,duration", "a,1,1,2,3", "a,2,4,5,6"
+    )
+    assert values(read_fixations(path), "subject", "trial", "duration") == [["a", 0, 3], ["a", 1, 6]]
+
+
 def test_studio_3(write):
     path = write(
         "export.tsv",

@@ -62,7 +62,7 @@ def _position(*templates: str) -> Names:
 
 _COUNTED = ("", "id", "name", "index", "number", "no", "nr", "num")
 
-# Columns that people add to an export, too.
+# Columns that people also add to an export, or rename in it.
 STUDY_COLUMNS: Names = {
     "subject": _each(
         "subject", "participant", "subj", "sub", "observer", "patient", endings=(*_COUNTED, "code")
@@ -71,6 +71,10 @@ STUDY_COLUMNS: Names = {
     "stimulus": _each(
         "stimulus", "stimuli", "stim", "image", "img", "picture", "media", endings=(*_COUNTED, "file")
     ),
+    "duration": ("duration", "fixation duration", "fix duration", "fix dur", "dur", "duration ms"),
+    "session": _each("session", "recording", "visit", endings=_COUNTED),
+    "block": _each("block", "run", endings=_COUNTED),
+    "trial": _each("trial", endings=_COUNTED),
 }
 
 PLAIN = Format(
@@ -79,10 +83,6 @@ PLAIN = Format(
         **_position(
             "{}", "fixation {}", "fix {}", "{} position", "{} pos", "position {}", "pos {}", "{} coord"
         ),
-        "duration": ("duration", "fixation duration", "fix duration", "fix dur", "dur", "duration ms"),
-        "session": _each("session", "recording", "visit", endings=_COUNTED),
-        "block": _each("block", "run", endings=_COUNTED),
-        "trial": _each("trial", endings=_COUNTED),
         "order": (*_each("fixation", "fix", endings=_COUNTED[3:]), "onset", "start time", "start"),
         "eye": ("eye",),
         "event": ("event type", "eye movement type", "event"),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from xmodes.errors import InputError, listed, suggestion
+from xmodes.errors import InputError, listed
 from xmodes.gaze.reading.fixations import Place
 from xmodes.gaze.reading.formats import STUDY_COLUMNS
 from xmodes.gaze.reading.layout import ColumnLookup
@@ -35,10 +35,6 @@ def read_participants(path: Path, chosen: dict[str, str | int], keep: Sequence[s
     for name in keep:
         if found := matches(table.columns, name):
             people[KEPT + name] = table[found[0]]
-    people.attrs["no group"] = (
-        f"{path} has no column {groups[0]!r}; data.columns={{group:NAME}} names it. "
-        + suggestion(groups[0], table.columns)
-    )
     unnamed = people["subject"].isna()
     if group and (lost := unnamed & people["group"].notna()).any():
         raise InputError(
@@ -72,7 +68,9 @@ def join_participants(
     if "group" in people:
         people = with_groups(people, lambda row: f"{path}, row {row}")
     elif rows["group"].isna().all():
-        raise InputError(people.attrs["no group"])
+        raise InputError(
+            f"{path} has no column of groups. Name it exactly, with data.columns={{group:NAME}}."
+        )
     people = people.assign(key=people["subject"].map(fold))
     varying = people.groupby("key").nunique().drop(columns="subject").gt(1).stack()
     if varying.any():
