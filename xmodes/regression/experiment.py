@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
-from xmodes.core.threads import limit_threads
 from xmodes.evaluation.folds import Fold
 from xmodes.evaluation.runner import Arrays, Runner
 from xmodes.evaluation.study import Picture, Result
@@ -61,7 +59,7 @@ class Experiment:
         """Test each fold, then fit to all the data."""
         folds = self.plan.folds
         outcomes = runner.run("folds", [partial(self._test, fold) for fold in folds.values()])
-        with threadpool_limits(1, "blas"), limit_threads(runner.n_jobs):
+        with runner.threads():
             model, _ = self._fit(np.arange(len(self.truth)))
 
         rows = np.concatenate([fold.test for fold in folds.values()])

@@ -112,7 +112,7 @@ class Source:
         if self.path is None:
             raise InputError("Name the table of samples with data.path=FILE.")
         if self.is_file:
-            table = tables.read_table(Path(str(self.path)).expanduser(), text=self.text_columns())
+            table = tables.read_table(str(self.path), ids=self.id_columns())
         else:
             table = self.path.rename(columns=str)
             table = table if table.index.is_unique else table.reset_index(drop=True)
@@ -120,8 +120,8 @@ class Source:
             raise InputError(f"{self.where} has no rows.")
         return table
 
-    def text_columns(self) -> list[str]:
-        """Name the columns that stay text even if they look like numbers."""
+    def id_columns(self) -> list[str]:
+        """Name the columns that identify samples, and so stay as they are written."""
         return []
 
     def open(self, table: pd.DataFrame, truth: np.ndarray, reserved: list[str], group_size: int) -> Samples:

@@ -17,6 +17,7 @@ from xmodes.regression.descriptors.faces import face_radius
 from xmodes.regression.sources.base import Panel, Samples
 from xmodes.regression.sources.files import ImageSource, Lazy, read_image, spread_over
 from xmodes.regression.sources.landmarks import find_landmarks
+from xmodes.tables.files import expanded
 
 MEAN_SIDE = 300  # pixels
 MEAN_RADIUS = 66
@@ -39,7 +40,7 @@ class Faces(ImageSource):
     def open_files(self, table: pd.DataFrame, paths: np.ndarray, fitted: Any) -> tuple[Lazy, Descriptor]:
         points = None
         if fitted is None or fitted.lattice is None:
-            given = None if self.landmarks is None else Path(str(self.landmarks)).expanduser()
+            given = None if self.landmarks is None else expanded(str(self.landmarks))
             points = find_landmarks(
                 table, self.where, paths, given, self.folder, fitted and len(fitted.kept_)
             )

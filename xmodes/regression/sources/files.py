@@ -17,6 +17,7 @@ from xmodes.errors import InputError, listed
 from xmodes.regression.corruption import inside, random_block
 from xmodes.regression.descriptors import Descriptor
 from xmodes.regression.sources.base import Samples, Source
+from xmodes.tables.files import expanded
 
 MOST_AVERAGED = 200
 
@@ -62,13 +63,13 @@ class ImageSource(Source):
     @property
     def folder(self) -> Path:
         """Where relative names start."""
-        return Path(str(self.path)).expanduser().parent if self.is_file else Path()
+        return expanded(str(self.path)).parent if self.is_file else Path()
 
     @property
     def title(self) -> str:
         return f"{self.folder.resolve().name}/{super().title}" if self.is_file else self.name
 
-    def text_columns(self) -> list[str]:
+    def id_columns(self) -> list[str]:
         return ["file"]
 
     def open(self, table: pd.DataFrame, truth: np.ndarray, reserved: list[str], group_size: int) -> Samples:
@@ -129,7 +130,7 @@ def file_names(table: pd.DataFrame, where: str) -> np.ndarray:
 
 def locate(name: str, folder: Path) -> Path:
     """Return the path of a file named in a table, which may have been written on Windows."""
-    return folder / Path(name.replace("\\", "/")).expanduser()
+    return folder / expanded(name.replace("\\", "/"))
 
 
 def check_alike(

@@ -31,7 +31,7 @@ class Table(Source):
     def names_rows(self) -> bool:
         return self.id is None
 
-    def text_columns(self) -> list[str]:
+    def id_columns(self) -> list[str]:
         return as_names(self.id)
 
     def open(self, table: pd.DataFrame, truth: np.ndarray, reserved: list[str], group_size: int) -> Samples:

@@ -15,6 +15,7 @@ from xmodes.regression.corruption import random_block
 from xmodes.regression.descriptors import CubeMeans, Descriptor
 from xmodes.regression.sources.base import Panel, Samples
 from xmodes.regression.sources.files import ImageSource, Lazy, check_alike, reading
+from xmodes.tables.files import expanded
 
 MILLIMETRES = {"meter": 1000.0, "micron": 0.001}
 # The plane's name; then the world axes that it cuts, and shows across and up; then what lies across.
@@ -96,7 +97,7 @@ class Volumes(ImageSource):
             return Lazy(read_volume, paths), fitted
         mask = None
         if self.mask is not None:
-            path = Path(str(self.mask)).expanduser()
+            path = expanded(str(self.mask))
             if (own := open_volume(path)[1]) != grid:
                 raise InputError(
                     f"The mask {path} is {own}, but the volumes are {grid}. Resample it to them."
