@@ -9,9 +9,8 @@ defaults:
 
 task: classify
 
-# What the words describe, and how fixations are weighed when they are learned.
-encoding:
-  weights: balanced # each group alike, and each subject in it; `fixation` is Liu et al.'s Eq. 8
+# Weigh each group alike, and each subject in it. With false each fixation counts alike (Liu et al., Eq. 8).
+balanced: true
 
 # Tried inside one run. A value set under `learner` or `classifier` is used in place of its list.
 search:
@@ -20,5 +19,7 @@ search:
   relative_bandwidth: [0.1, 0.2, 0.4] # of the training points' spread
   gamma: [0.015625, 0.125, 1]
   C: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024]
+
+average: [] # the searched parameters to average over, in place of choosing a value
 
 permutations: 0 # reruns with shuffled groups, for a p-value

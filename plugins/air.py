@@ -104,7 +104,7 @@ class AbundantInverseRegression(Regressor):
         return w_x
 
     def _conditional_density(self, u: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return each u_j's plausibility alone, its guess's weight, and the mean over i ≠ j of f(u_j | ŷ_i)."""
+        """Return each u_j's plausibility alone, its vote, and the mean over i ≠ j of f(u_j | ŷ_i)."""
         marginal = np.exp(-(u**2) / 2) / np.sqrt(2 * np.pi)
         plausible = np.fmax(marginal / (marginal + CORRUPT_DENSITY), 0)
         # An implausible value gets no vote, or a corrupt block would vouch for itself.

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from xmodes import InputError, Regressor, register
+from xmodes.regression.numerics.cleaning import clean
 from xmodes.regression.numerics.holdout import inner_folds
 from xmodes.regression.numerics.kernel_ridge import ReducedKernelRidge
-from xmodes.regression.numerics.repair import fit_repairer
 
 
 @register("air_lowrank")
@@ -39,7 +39,7 @@ class LowRankAIR(Regressor):
         self.check_count("rank", 0, optional=True)
         if self.rank is not None and self.rank >= min(X.shape):
             raise InputError(f"rank must be below the numbers of training rows and columns, {X.shape}.")
-        self.repairer_, X, self.ridge_ = fit_repairer(X, y, groups, self.rank, self.group_size)
+        self.repairer_, X, self.ridge_ = clean(X, y, groups, self.rank, self.group_size)
         self.kernel_ = ReducedKernelRidge(self.group_size).fit(X, y, groups)
         self.range_ = np.array([y.min() - 1, y.max() + 1])
 

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 
 import xmodes
-from xmodes.errors import require_positive
+from xmodes.options import check_positive
 
 
 @xmodes.register("svm")
@@ -20,8 +20,8 @@ class SVM(xmodes.Classifier):
         self.C = C
 
     def check_parameters(self) -> None:
-        require_positive(self.gamma, "gamma")
-        require_positive(self.C, "C")
+        check_positive("gamma", self.gamma)
+        check_positive("C", self.C)
 
     def learn(self, X: np.ndarray, signs: np.ndarray, weights: np.ndarray) -> None:
         (coefficients,), (self.intercept_,) = xmodes.core.svm_path(X, signs, self.gamma, [self.C], weights)
@@ -31,7 +31,12 @@ class SVM(xmodes.Classifier):
         return xmodes.core.rbf_sums(X, self.support_vectors_, self.gamma, self.dual_coef_) + self.intercept_
 
     def grid_scores(
-        self, grid: list[dict[str, Any]], X: np.ndarray, signs: np.ndarray, weights: np.ndarray, test: np.ndarray
+        self,
+        grid: list[dict[str, Any]],
+        X: np.ndarray,
+        signs: np.ndarray,
+        weights: np.ndarray,
+        test: np.ndarray,
     ) -> np.ndarray:
         gammas = np.array([setting.get("gamma", self.gamma) for setting in grid])
         Cs = np.array([setting.get("C", self.C) for setting in grid])

@@ -33,7 +33,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Raise InputError for a value that cannot work. A run calls this before it starts."""
 
     def grid_scores(
-        self, grid: list[dict[str, Any]], X: np.ndarray, signs: np.ndarray, weights: np.ndarray, test: np.ndarray
+        self,
+        grid: list[dict[str, Any]],
+        X: np.ndarray,
+        signs: np.ndarray,
+        weights: np.ndarray,
+        test: np.ndarray,
     ) -> np.ndarray:
         """Learn with each setting in turn and score `test`: shape (len(grid), len(test))."""
         scores = []

@@ -23,10 +23,12 @@ STYLE: Any = {
 }
 
 
-def panels(rows: int = 1, columns: int = 1, size: tuple[float, float] = (4.2, 3.4)) -> tuple[Figure, Any]:
+def panels(
+    rows: int = 1, columns: int = 1, size: tuple[float, float] = (4.2, 3.4), shared: bool = False
+) -> tuple[Figure, Any]:
     """Return a figure and its axes as a flat array; `size` is one panel's, in inches."""
     figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
-    return figure, figure.subplots(rows, columns, squeeze=False).ravel()
+    return figure, figure.subplots(rows, columns, squeeze=False, sharex=shared, sharey=shared).ravel()
 
 
 def save_figure(draw: Callable[[], Figure], stem: Path) -> None:

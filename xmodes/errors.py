@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from numbers import Integral, Real
 
 
 class InputError(ValueError):
@@ -21,15 +20,3 @@ def suggestion(typed: object, names: Iterable[object]) -> str:
     known = [str(name) for name in names]
     close = get_close_matches(str(typed), known, n=1)
     return f"Did you mean {close[0]!r}?" if close else f"Choose from {listed(known)}."
-
-
-def require_count(value: object, name: str, least: int) -> None:
-    """Refuse anything but a whole number of at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-
-
-def require_positive(value: object, name: str) -> None:
-    """Refuse anything but a finite number above 0."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < float("inf"):
-        raise InputError(f"{name} must be a number above 0, not {value!r}.")

@@ -9,7 +9,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from xmodes import core
 from xmodes.core.arrays import as_points, as_weights
-from xmodes.errors import InputError, require_count, require_positive
+from xmodes.errors import InputError
+from xmodes.options import check_positive, check_whole
 
 RELATIVE_BANDWIDTH = 0.2  # of the points' spread, when none is given
 POINTS_A_WORD = 200  # k-means gains nothing from more
@@ -55,9 +56,9 @@ class DictionaryLearner(BaseEstimator):
 
     def check_parameters(self) -> None:
         """Raise InputError for a value that cannot work. A run calls this before it starts."""
-        require_count(self.n_words, "n_words", 1)
+        check_whole("n_words", self.n_words, 1)
         if getattr(self, "bandwidth", None) is not None:
-            require_positive(self.bandwidth, "bandwidth")
+            check_positive("bandwidth", self.bandwidth)
 
     def fit(self, points: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from points of shape (n, d). The larger of y's two values is the positive class."""

@@ -135,3 +135,12 @@ def test_lowrank_follows_a_curve_that_ridge_cannot():
         rmse(y[700:], make(n).fit(X[:700], y[:700]).predict(X[700:])) for n in ("air_lowrank", "forward")
     )
     assert ours < 0.5 * ridge
+
+
+def test_wide_covariates_of_few_rows_do_not_interpolate_by_chance():
+    rng = np.random.default_rng(0)
+    y, X = rng.normal(size=116), rng.normal(size=(116, 30 * 19))
+    X[:, :19] = y[:, None] + 0.2 * X[:, :19]
+    air = make("air", group_size=19).fit(X[:16], y[:16])
+    assert air.global_weights_[0] > 0.8
+    assert air.score(X[16:], y[16:]) > 0.7

@@ -18,7 +18,9 @@ def summarise(folder, *jobs):
         draws = pd.DataFrame({part: rmse + luck + rng.normal(0, 0.1, 500) for part in ("drawn", "left_out")})
         metrics = {"rmse": rmse, "rmse_low": rmse - 2, "rmse_high": rmse + 2}
         with runs[-1].claim(Record("regress", name, hashes={"data": data, "folds": folds}), {}) as record:
-            save_result(Result(name, metrics, headline="rmse", tables={"draws": draws}), runs[-1], record)
+            result = Result(name, metrics, headline="rmse", tables={"draws": draws})
+            result.notes = ["Simulated.", *([f"A confound explains {rmse}."] if rmse > 5.5 else [])]
+            save_result(result, runs[-1], record)
     return summarise_sweep(runs, Record("regress", "sweep"), folder)
 
 
@@ -35,6 +37,11 @@ def test_the_winner_of_a_dead_heat_gets_no_credit(tmp_path):
     result = summarise(tmp_path, ("a", 5.0, "d", "f"), ("b", 5.1, "d", "f"), ("c", 5.1, "d", "f"))
     assert "these 3 runs cannot be told apart" in result.notes[0]
     assert 5.01 < result.tables["leaderboard"]["as_winner"][0] < 5.1
+
+
+def test_the_runs_warnings_reach_the_sweep(tmp_path):
+    result = summarise(tmp_path, ("a", 5.0, "d", "f"), ("b", 6.0, "d", "f"), ("c", 7.0, "d", "f"))
+    assert result.notes[1:] == ["Simulated.", "Of 'b' (and much the same of 'c'): A confound explains 6.0."]
 
 
 def test_only_runs_on_the_same_data_and_folds_are_paired(tmp_path):

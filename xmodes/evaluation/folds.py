@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xmodes.errors import require_count
+from xmodes.options import check_whole
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Fold:
 
 def deal_folds(strata: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
     """Give each unit a fold number, at random, spreading each stratum evenly over the folds."""
-    require_count(n_folds, "cv.n_folds", 2)
+    check_whole("cv.n_folds", n_folds, 2)
     shuffled = np.random.default_rng(seed).permutation(len(strata))
     order = shuffled[np.argsort(strata[shuffled], kind="stable")]
     numbers = np.empty(len(strata), dtype=np.intp)

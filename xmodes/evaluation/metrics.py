@@ -23,8 +23,17 @@ def tallies(scores: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> tu
 
 def weighted_auc(scores: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Return the AUC under each row of `weights`. Ties count half; a row without both classes gives NaN."""
-    _, positives, negatives = tallies(scores, positive, weights)
-    return (positives * (negatives.cumsum(axis=-1) - negatives / 2)).sum(axis=-1)
+    # With units along the first axis, each step below works on whole rows.
+    by_unit = np.asarray(weights).T
+    negatives = np.flatnonzero(~positive)
+    negatives = negatives[np.argsort(scores[negatives])]
+    below = np.zeros((len(negatives) + 1, *by_unit.shape[1:]))
+    np.cumsum(by_unit[negatives], axis=0, out=below[1:])
+    beaten = below[np.searchsorted(scores[negatives], scores[positive], "left")]
+    beaten += below[np.searchsorted(scores[negatives], scores[positive], "right")]
+    own = by_unit[positive]
+    with np.errstate(invalid="ignore"):
+        return (np.einsum("i...,i...->...", own, beaten) / (2 * own.sum(axis=0) * below[-1])).T
 
 
 def _score_interval(estimate: float, spread: float, variances: np.ndarray) -> tuple[float, float]:

@@ -60,12 +60,14 @@ class Study:
     folds_hash : of the samples, their labels, their folds and the bootstrap draws. Runs are paired
         only if both hashes agree.
     methods : the registered names that the run uses.
+    method_files_hash : of the files that the methods' parameters name, such as areas of interest.
     """
 
     data_hash: str
     folds_hash: str
     methods: list[str]
     run: Callable[[Runner], Result]
+    method_files_hash: str = ""
 
 
 def content_hash(*parts: Any) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -18,8 +19,6 @@ def summarise_sweep(runs: list[Run], record: Record, folder: Path) -> Result:
     """Rank a sweep's finished runs. The table "leaderboard" gives each one's place in `folder`."""
     records = [run.record for run in runs]
     result = Result(record.name[0].upper() + record.name[1:], headline=records[0].headline)
-    # What every run says holds for the sweep: that the data is simulated, or the tool's limits.
-    shared_notes = [note for note in records[0].notes if all(note in other.notes for other in records)]
     repeats = Counter(one.name for one in records)
     sets: dict[tuple[str, str], dict[str, Run]] = defaultdict(dict)
     for run, one in zip(runs, records, strict=True):
@@ -28,7 +27,7 @@ def summarise_sweep(runs: list[Run], record: Record, folder: Path) -> Result:
     if not result.headline:
         result.notes = [
             *(f"{one.name}: {run.path}" for run, one in zip(runs, records, strict=True)),
-            *shared_notes,
+            *_notes(records),
         ]
         return result
 
@@ -48,8 +47,24 @@ def summarise_sweep(runs: list[Run], record: Record, folder: Path) -> Result:
     table = result.tables["leaderboard"] = pd.concat(boards, ignore_index=True)
     result.shown = {"leaderboard": "Leaderboard"}
     result.pictures = {"leaderboard": _forest(table, result.headline), **result.pictures}
-    result.notes += shared_notes
+    result.notes += _notes(records)
     return result
+
+
+def _notes(records: list[Record]) -> list[str]:
+    """Gather the runs' notes, such as of a confound. Those that differ only in figures appear once."""
+    alike = defaultdict(list)
+    for record in records:
+        for note in record.notes:
+            alike[re.sub(r"\d+", "", note)].append((record.name, note))
+    notes = []
+    for (name, note), *others in alike.values():
+        if len(others) + 1 == len(records) and all(other == note for _, other in others):
+            notes.append(note)
+        else:
+            also = f" (and much the same of {listed(other for other, _ in others)})" if others else ""
+            notes.append(f"Of {name!r}{also}: {note}")
+    return notes
 
 
 def _rank(paired: dict[str, Run], headline: str, folder: Path) -> pd.DataFrame:

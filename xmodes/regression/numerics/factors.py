@@ -11,6 +11,8 @@ RANKS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 ROWS_A_FACTOR = 4
 # A lower rank is preferred while its noise is within this factor of the least.
 TOLERANCE = 1.01
+# The rank is judged on at most this many columns.
+MOST_JUDGES = 1000
 LEAST_NOISE = 1e-10
 
 
@@ -43,19 +45,21 @@ class FactorModel(BaseEstimator):
         ranks = allowed if self.rank is None else [self.rank]
         axes = [_orthonormal(_loadings(centred[train], y[train], ranks[-1])) for train, _ in folds]
 
-        def held_out_errors(rank: int) -> np.ndarray:
-            errors = np.empty_like(centred)
-            for (_, test), Vt in zip(folds, axes, strict=True):
-                errors[test] = _cross_residuals(centred[test], Vt[:rank])
-            return errors * known
+        scores = [centred[test] @ Vt.T for (_, test), Vt in zip(folds, axes, strict=True)]
 
-        def noise_level(rank: int) -> float:
-            logs = np.log((held_out_errors(rank) ** 2).sum(axis=0) / counts + LEAST_NOISE)
-            return logs[self.varying].sum() / max(self.varying.sum(), 1)
+        def held_out_errors(rank: int, columns: np.ndarray | slice) -> np.ndarray:
+            """Each cell's error when it is predicted from the rest of its row."""
+            errors = centred[:, columns].copy()
+            for (_, test), Vt, z in zip(folds, axes, scores, strict=True):
+                V = Vt[:rank, columns]
+                errors[test] = (errors[test] - z[:, :rank] @ V) / np.maximum(1 - (V**2).sum(axis=0), 1e-6)
+            return errors * known[:, columns]
 
-        levels = np.array([noise_level(rank) for rank in ranks])
+        judges = np.random.default_rng(0).permutation(np.flatnonzero(self.varying))[:MOST_JUDGES]
+        squares = np.array([(held_out_errors(rank, judges) ** 2).sum(axis=0) for rank in ranks])
+        levels = np.log(squares / counts[judges] + LEAST_NOISE).sum(axis=1) / max(len(judges), 1)
         rank = ranks[np.argmax(levels <= levels.min() + np.log(TOLERANCE))]
-        errors = held_out_errors(rank)
+        errors = held_out_errors(rank, slice(None))
         totals = (errors**2).sum(axis=0)
         self.loadings_ = _loadings(centred, y, rank)
         Vt = _orthonormal(self.loadings_)
@@ -118,11 +122,6 @@ def _loadings(X: np.ndarray, y: np.ndarray, rank: int) -> np.ndarray:
 
 def _orthonormal(loadings: np.ndarray) -> np.ndarray:
     return np.linalg.qr(loadings)[0].T
-
-
-def _cross_residuals(X: np.ndarray, Vt: np.ndarray) -> np.ndarray:
-    """Return each cell's error when it is predicted from the rest of its row through the axes Vt."""
-    return (X - X @ Vt.T @ Vt) / np.maximum(1 - (Vt**2).sum(axis=0), 1e-6)
 
 
 def _whitening(errors: np.ndarray, group_size: int) -> np.ndarray:

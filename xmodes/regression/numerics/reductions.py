@@ -111,7 +111,9 @@ def _ridge_directions(x: np.ndarray, present: np.ndarray, y: np.ndarray) -> tupl
     inverse = 1 / (squares + PENALTIES[:, None, None] * n[:, None])
     freedom = (squares * inverse).sum(axis=2)
     errors = y**2 @ present - (along**2 * inverse * (2 - squares * inverse)).sum(axis=2)
-    best = (errors / np.maximum(n - 1 - freedom, 1e-9) ** 2).argmin(axis=0), np.arange(len(n))
+    # Among many covariates, some would otherwise be allowed to interpolate y by chance.
+    scores = np.where(freedom <= n / 3, errors / np.maximum(n - 1 - freedom, 1e-9) ** 2, np.inf)
+    best = scores.argmin(axis=0), np.arange(len(n))
     directions = np.einsum("jgk,jk->jg", axes, along * inverse[best])
     lengths = np.linalg.norm(directions, axis=1, keepdims=True)
     return directions / np.where(lengths > 0, lengths, 1), np.maximum(freedom[best], 1)

@@ -8,8 +8,7 @@ from sklearn.base import BaseEstimator
 
 from xmodes.core.threads import blocks
 from xmodes.regression.numerics.factors import FactorModel
-from xmodes.regression.numerics.holdout import Folds, inner_folds
-from xmodes.regression.numerics.linear import TunedRidge
+from xmodes.regression.numerics.holdout import Folds
 
 # Confidence is one half this many standard deviations above the usual misfit.
 CUT = 3.0
@@ -19,12 +18,10 @@ BLURRED_CUT = 2.0
 STEEPNESS = 4.0
 # Each step of annealing divides the blur by this.
 SHARPENING = 3.0
-# Normal data has a smaller share of its cells beyond the cut.
-NORMAL_TAILS = 0.005
 
 
 class Repair(NamedTuple):
-    """Complete rows, the confidence (samples, covariates) in the given ones, and which of those were strange."""
+    """Complete rows, the confidence (samples, covariates) in the given ones, and which were strange."""
 
     rows: np.ndarray
     confidence: np.ndarray
@@ -41,18 +38,12 @@ class Repairer(BaseEstimator):
         self.rank = rank
         self.group_size = group_size
 
-    def fit_repair(self, X: np.ndarray, y: np.ndarray, known: np.ndarray, folds: Folds) -> np.ndarray:
-        """Learn from X, at first from the cells `known` alone, and return its rows repaired."""
+    def fit_repair(self, X: np.ndarray, y: np.ndarray, folds: Folds, start: np.ndarray) -> np.ndarray:
+        """Learn from `start`, which is X with its missing or doubtful cells filled in. Return X repaired."""
+        known = start == X
         self.factors_ = FactorModel(self.rank, self.group_size)
-        repaired = np.where(known, X, 0)
-        for _ in range(2):
-            misfits = self.factors_.fit_misfits(repaired, y, known, folds)
-            self._calibrate(np.where(known, X, np.nan), misfits)
-            if known.all():
-                return X
-            repaired = self.repair(X).rows
-            known = repaired == X
-        return repaired
+        self._calibrate(np.where(known, X, np.nan), self.factors_.fit_misfits(start, y, known, folds))
+        return X if known.all() else self.repair(X).rows
 
     def repair(self, X: np.ndarray) -> Repair:
         """Fill in what is missing, and replace what is corrupt."""
@@ -142,33 +133,3 @@ def _moments(misfits: np.ndarray) -> tuple[float, float]:
 def _firm(confidence: np.ndarray) -> np.ndarray:
     """Reach exactly 0 and 1: where the noise is slight, a trace of a corrupt value would outweigh it."""
     return np.clip(1.2 * confidence - 0.1, 0, 1)
-
-
-def fit_repairer(
-    X: np.ndarray, y: np.ndarray, groups: np.ndarray, rank: int | None, group_size: int
-) -> tuple[Repairer, np.ndarray, TunedRidge]:
-    """Return a repairer, the training rows as it repairs them, and ridge regression on those.
-
-    The training rows' extreme values may be occluders, or the very signal. They are taken for corrupt
-    if y is then told clearly better.
-    """
-
-    def attempt(known: np.ndarray) -> tuple[Repairer, np.ndarray, TunedRidge]:
-        repairer = Repairer(rank, group_size)
-        rows = repairer.fit_repair(X, y, known, inner_folds(y, groups))
-        return repairer, rows, TunedRidge().fit(rows, y, groups)
-
-    present, extreme = ~np.isnan(X), _extreme(np.nan_to_num(X))
-    trusting = attempt(present)
-    if extreme.mean() < NORMAL_TAILS:
-        return trusting
-    wary = attempt(present & ~extreme)
-    better = np.sum(wary[2].residuals_ ** 2) < 0.95 * np.sum(trusting[2].residuals_ ** 2)
-    return wary if better else trusting
-
-
-def _extreme(X: np.ndarray) -> np.ndarray:
-    """Mark the cells beyond the cut by the median absolute deviation, in columns that have one."""
-    gaps = np.abs(X - np.median(X, axis=0))
-    reach = CUT * 1.4826 * np.median(gaps, axis=0)
-    return (gaps > reach + 1e-6) & (reach > 1e-6)
