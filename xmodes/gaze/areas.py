@@ -7,6 +7,7 @@ import numpy as np
 
 from xmodes import tables
 from xmodes.errors import InputError, suggestion
+from xmodes.tables.files import expanded
 
 SHAPES = ("rectangle", "ellipse", "polygon")
 
@@ -38,7 +39,7 @@ class Area:
 
 def read_areas(file: str | Path) -> list[Area]:
     """Read the columns name, shape, x and y. The areas keep the file's order."""
-    path = Path(file).expanduser()
+    path = expanded(file)
     table = tables.read_table(path, text=["name"])
     name, shape, x, y = (tables.column(table, wanted, path) for wanted in ("name", "shape", "x", "y"))
     corners = np.column_stack([tables.numbers(table, axis, path) for axis in (x, y)])

@@ -244,3 +244,9 @@ def test_fractions_and_pixels_do_not_mix(write, tmp_path):
     with pytest.raises(InputError, match=r"a\.csv has fractions .*b\.csv has pixels"):
         read_fixations(tmp_path)
     assert read_fixations(tmp_path, screen=[800, 600])["x"].tolist() == [200, 300]
+
+
+def test_a_totals_row_below_an_export_is_no_fixation(write):
+    header = "RECORDING_SESSION_LABEL|CURRENT_FIX_X|CURRENT_FIX_Y"
+    with pytest.raises(InputError, match="row 4: 'Total' sums up"):
+        read_fixations(write("report.txt", header, "p1|1|2", "p1|3|4", "Total|4|6"))

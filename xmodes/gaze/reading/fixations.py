@@ -24,7 +24,7 @@ def select_fixations(
 ) -> pd.DataFrame:
     """Return one row a fixation that has a position on a stimulus, with durations in ms."""
     form = layout.format
-    if form is PLAIN and len(rows):
+    if len(rows):
         refuse_summary(rows[min(layout.roles, key=layout.roles.__getitem__)], place)
     if form.recorded and "stimulus" in rows and rows["stimulus"].notna().any():
         # Rows of key presses and the like name no stimulus, and do not end a viewing.
