@@ -1,5 +1,6 @@
 seed: 0
 n_jobs: null # threads; null for all cores
+figures: true # false saves the seconds of drawing in each run
 
 tracking:
   experiment: ${oc.env:MLFLOW_EXPERIMENT_NAME,xmodes-${task}} # null leaves the run out of MLflow

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from xmodes.errors import InputError
-from xmodes.tracking.folder import FolderTakenError, Record, Run
+from xmodes.tracking.folder import FolderTakenError, Record, Run, is_private
 
 HASHES = {"config": "a", "data": "b", "code": "c"}
 
@@ -90,3 +90,9 @@ def test_a_record_that_cannot_be_read_is_named(tmp_path, content, message):
     (tmp_path / "run.json").write_text(content)
     with pytest.raises(InputError, match=message):
         _ = Run(tmp_path).record
+
+
+@pytest.mark.parametrize("key", ["data.path", "data.query", "explain", "learner.file", "sweep.data.query"])
+def test_settings_that_may_name_a_subject_are_private(key):
+    assert is_private(key)
+    assert not is_private("learner.n_words")

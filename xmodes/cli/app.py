@@ -68,7 +68,7 @@ class App:
 
         try:
             config = settings.resolve(composed)
-            job = Job(config, run.path, settings.run_name(config), settings.threads(config))
+            job = Job(config, run.path, *settings.run_names(config), settings.threads(config))
             with Monitor(latest.copy, 1, self._log, config["tracking"]["upload"]):
                 job.run(post)
         finally:
@@ -79,12 +79,9 @@ class App:
         """Claim the sweep's folder and watch its jobs. `_cleanup` ends it, however Hydra returns."""
         plan = settings.plan_sweep(config)
         plain = plan.config
-        record = Record(self._command, plan.name, plain["tracking"]["experiment"])
-        record.hashes, record.swept, record.n_runs = (
-            {"config": config_hash(plain)},
-            plan.swept,
-            plan.size,
-        )
+        record = Record(self._command, plan.name, plain["tracking"]["experiment"], plan.public_name)
+        record.hashes = {"config": config_hash(plain)}
+        record.swept, record.n_runs = plan.swept, plan.size
         run = Run(config.hydra.sweep.dir)
         monitor = Monitor(Board(run.path).read, plan.size, self._log, plain["tracking"]["upload"])
 
@@ -167,8 +164,8 @@ def _task(composed: DictConfig) -> None:
     sweep = Run(Path(context.runtime.cwd, context.sweep.dir))
     record = sweep.record
     folder = Path(context.sweep.dir, str(context.sweep.subdir))
-    name = settings.run_name(config, record.swept)
-    job = Job(config, folder, name, settings.threads(config, record.n_runs), record.id)
+    names = settings.run_names(config, record.swept)
+    job = Job(config, folder, *names, settings.threads(config, record.n_runs), record.id)
     board = Board(sweep.path)
     with board.presence(context.job.num):
         job.run_in_sweep(board, context.job.num)

@@ -12,16 +12,14 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from xmodes.cli.board import Board, News
+from xmodes.cli.prediction import TASKS, prepare_prediction
 from xmodes.core.threads import limit_threads
-from xmodes.errors import InputError, suggestion
+from xmodes.errors import InputError
 from xmodes.evaluation.runner import Runner
 from xmodes.evaluation.study import Result, Study, content_hash
 from xmodes.tracking.code_hash import code_hash
 from xmodes.tracking.folder import FolderTakenError, Record, Run, describe_failure
-from xmodes.tracking.models import load_model
 from xmodes.tracking.results import save_result
-
-TASKS = {"classify": "xmodes.gaze.task", "regress": "xmodes.regression.task"}
 
 
 class Stopped(BaseException):
@@ -41,6 +39,7 @@ class Job:
 
     Attributes
     ----------
+    public_name : its name on a remote server.
     threads : its share of the machine; None for all cores.
     parent : the id of its sweep.
     """
@@ -48,6 +47,7 @@ class Job:
     config: dict[str, Any]
     folder: Path
     name: str
+    public_name: str
     threads: int | None = None
     parent: str | None = None
 
@@ -67,6 +67,7 @@ class Job:
                         lambda stage, done, total: post(replace(news, stage=stage, done=done, total=total)),
                     )
                     post(replace(news, stage="drawing"))
+                    result.pictures = result.pictures if self.config["figures"] else {}
                     save_result(result, run, record)
         post(replace(news, state="finished"))
 
@@ -100,7 +101,7 @@ class Job:
     def _record(self, **hashes: str) -> Record:
         task, experiment = self.config["task"], self.config["tracking"]["experiment"]
         hashes = {"config": config_hash(self.config), **hashes}
-        return Record(task, self.name, experiment, hashes=hashes, parent=self.parent)
+        return Record(task, self.name, experiment, self.public_name, hashes=hashes, parent=self.parent)
 
     def _compute(self, study: Study, on_progress: Callable[[str, int, int], None]) -> Result:
         """Work in another thread, so that this one hears Ctrl-C in the middle of a long fit."""
@@ -120,14 +121,4 @@ class Job:
 def _prepare(config: dict[str, Any]) -> Study:
     if config["task"] in TASKS:
         return import_module(TASKS[config["task"]]).prepare(config)
-    if config["model"] is None or config["data"]["path"] is None:
-        raise InputError("Say what to score, as in: xmodes predict model=runs/FOLDER data.path=new.csv")
-    model = load_model(config["model"], config["trust"])
-    path = Path(config["model"])
-    trained = Run(path.parent if path.is_file() else path)
-    task, data = trained.record.task, trained.config["data"]
-    for unknown in config["data"].keys() - data.keys():
-        raise InputError(f"There is no option data.{unknown}. {suggestion(unknown, data)}")
-    result = import_module(TASKS[task]).predict(model, data | config["data"])
-    result.shown = {"predictions": "Predictions"} | result.shown
-    return Study(content_hash(result.tables["predictions"]), "", [], lambda runner: result)
+    return prepare_prediction(config)

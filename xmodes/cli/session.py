@@ -9,8 +9,9 @@ _NO_RUN = {"-h", "--help", "--hydra-help", "-c", "--cfg", "-i", "--info", "-sc",
 
 def run_command(command: str, arguments: list[str]) -> int:
     """Run a Hydra application, with MLflow loading beside it from the first moment."""
-    idle = command == "predict" or _NO_RUN & {argument.partition("=")[0] for argument in arguments}
-    log = None if idle else BackgroundLog()
+    given = dict(argument.partition("=")[::2] for argument in arguments)
+    unlogged = given.get("tracking.experiment", "null" if command == "predict" else "") == "null"
+    log = None if unlogged or _NO_RUN & given.keys() else BackgroundLog()
     try:
         from xmodes.cli.app import App
 

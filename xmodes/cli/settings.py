@@ -23,14 +23,18 @@ from xmodes import registry
 from xmodes.cli.board import News
 from xmodes.cli.overrides import PATHS
 from xmodes.errors import InputError, listed, suggestion
-from xmodes.tracking.folder import describe_failure
+from xmodes.options import check_switch
+from xmodes.tracking.folder import describe_failure, is_private
+
+_UNTELLING = ("n_jobs", "figures", "data.positive", "data.background")
 
 
 @dataclass
 class SweepPlan:
-    """A sweep's name, the keys that it varies, its number of jobs, and its config with their values."""
+    """A sweep's names, the keys that it varies, its number of jobs, and its config with their values."""
 
     name: str
+    public_name: str
     swept: list[str]
     size: int
     config: dict[str, Any]
@@ -43,11 +47,11 @@ def resolve(config: DictConfig) -> dict[str, Any]:
 
 
 def _check(config: DictConfig) -> None:
-    count, upload = config.n_jobs, config.tracking.upload
+    count = config.n_jobs
     if count is not None and (type(count) is not int or count == 0):
         raise InputError(f"n_jobs must be a number of threads, or null for all cores, not {count!r}.")
-    if type(upload) is not bool:
-        raise InputError(f"tracking.upload must be true or false, not {upload!r}.")
+    check_switch("figures", config.figures)
+    check_switch("tracking.upload", config.tracking.upload)
 
 
 def plan_sweep(config: DictConfig) -> SweepPlan:
@@ -63,10 +67,8 @@ def plan_sweep(config: DictConfig) -> SweepPlan:
             if not choices[key]:
                 known = loader.get_group_options(key)
                 raise InputError(f"{override.input_line} matches nothing. Choose from {listed(known, 20)}.")
-    fixed = [
-        _label(one) for key, one in overrides.items() if not one.is_sweep_override() and _is_telling(key)
-    ]
-    name = f"sweep of {' and '.join(choices) or config.task}" + (f": {' '.join(fixed)}" if fixed else "")
+    fixed = [one for key, one in overrides.items() if not one.is_sweep_override() and _is_telling(key)]
+    names = _names(f"sweep of {' and '.join(choices) or config.task}:", fixed)
     shared = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
     plain = cast(dict[str, Any], OmegaConf.to_container(shared))
     plain["tracking"] = OmegaConf.to_container(config.tracking, resolve=True)
@@ -74,17 +76,29 @@ def plan_sweep(config: DictConfig) -> SweepPlan:
         *parents, last = key.split(".")
         holder = reduce(lambda node, part: node.get(part) or {}, parents, plain)
         holder.pop(last, None)
-    return SweepPlan(name, [*choices], math.prod(map(len, choices.values())), plain | {"sweep": choices})
+    return SweepPlan(*names, [*choices], math.prod(map(len, choices.values())), plain | {"sweep": choices})
 
 
-def run_name(config: dict[str, Any], swept: list[str] | None = None) -> str:
-    """Name a job for what its sweep varies, and a single run for its method and what was set."""
-    overrides = _parse(list(HydraConfig.get().overrides.task))
+def run_names(config: dict[str, Any], swept: list[str] | None = None) -> tuple[str, str]:
+    """Name a job for what its sweep varies, and a single run for its method and what was set.
+
+    The second name is for a remote server.
+    """
+    context = HydraConfig.get()
+    overrides = _parse(list(context.overrides.task))
     if swept:
-        return " ".join(_label(overrides[key]) for key in swept)
+        name, public = _names("", [overrides[key] for key in swept])
+        return name, public if public == name else f"{public} job {context.job.num}".strip()
     kind = next((kind for kind in registry.KINDS if kind in config), None)
-    labels = [_label(one) for key, one in overrides.items() if key != kind and _is_telling(key)]
-    return " ".join([config[kind]["name"] if kind else config["task"], *labels])
+    telling = [one for key, one in overrides.items() if key != kind and _is_telling(key)]
+    return _names(config[kind]["name"] if kind else config["task"], telling)
+
+
+def _names(start: str, overrides: list[Override]) -> tuple[str, str]:
+    """Return a name with a label for each override, and one without the private ones."""
+    public = [one for one in overrides if not is_private(one.key_or_group)]
+    name, public_name = (" ".join([start, *map(_label, some)]).strip(": ") for some in (overrides, public))
+    return name, public_name
 
 
 def _parse(overrides: list[str], loader: ConfigLoader | None = None) -> dict[str, Override]:
@@ -92,7 +106,7 @@ def _parse(overrides: list[str], loader: ConfigLoader | None = None) -> dict[str
 
 
 def _is_telling(key: str) -> bool:
-    return key not in ("n_jobs", "data.positive", "data.background") and not key.startswith("tracking.")
+    return key not in _UNTELLING and not key.startswith("tracking.")
 
 
 def _label(override: Override) -> str:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 RUNS = Path("runs")
 RECORD = "run.json"
+_PRIVATE = {"path", "file", "model", "participants", "background", "landmarks", "mask", "query", "explain"}
 
 
 class FolderTakenError(InputError):
@@ -37,6 +38,7 @@ class Record:
     ----------
     status : "running", "finished", "failed" or "killed".
     experiment : MLflow's; None for a run that is not logged.
+    public_name : `name` without the values of private settings, for a remote server.
     hashes : of the "config", "data", "folds" and "code". A run goes on only if all are unchanged.
     parent : the id of the sweep that the run belongs to.
     swept, n_runs : the keys that a sweep varies, and its size. A run that is no sweep has neither.
@@ -47,6 +49,7 @@ class Record:
     task: str
     name: str
     experiment: str | None = None
+    public_name: str = ""
     format: int = FORMAT
     version: str = __version__
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -65,6 +68,11 @@ class Record:
     pictures: dict[str, str] = field(default_factory=dict)
     tables: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+
+def is_private(key: str) -> bool:
+    """Whether a setting's value may name a subject: a path, a query or a list of samples."""
+    return not _PRIVATE.isdisjoint(key.split("."))
 
 
 def write_json(path: Path, content: Any) -> None:

@@ -46,6 +46,11 @@ def _drawing(pictures: dict[str, Picture], run: Run) -> Iterator[None]:
     Drawing holds the GIL and can take longer than the fits. Forked processes share it out, on Linux,
     where they are safe and need no copy of the data.
     """
+    if not pictures:
+        yield
+        return
+    import matplotlib.backends.backend_pdf  # noqa: F401 (once, and not in each forked process)
+
     from xmodes.drawing import save_figure
 
     def draw(names: list[str]) -> None:

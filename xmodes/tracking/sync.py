@@ -3,13 +3,15 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from getpass import getuser
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from xmodes.tracking.folder import RECORD, Record, Run
+from xmodes.errors import InputError
+from xmodes.tracking.folder import RECORD, Record, Run, is_private
 from xmodes.tracking.store import Store  # first: it turns MLflow's telemetry off
 
 # isort: split
@@ -22,8 +24,9 @@ from mlflow.utils.validation import MAX_PARAM_VAL_LENGTH, MAX_TAG_VAL_LENGTH
 def sync_run(store: Store, run: Run, upload: bool = False, stopped: bool = False) -> bool:
     """Bring one run up to date in the store, and return whether anything was lacking.
 
-    A remote store gets parameters and metrics. All else can name a subject or hold its data, and goes
-    there only with `upload`. With `stopped`, a run that is still at work is logged as killed.
+    A remote store gets metrics and the parameters that are not private. All else can name a subject or
+    hold its data, and goes there only with `upload`. With `stopped`, a run that is still at work is
+    logged as killed.
     """
     with store.lock:
         record = run.record
@@ -31,29 +34,38 @@ def sync_run(store: Store, run: Run, upload: bool = False, stopped: bool = False
             return False
         if stopped and record.status == "running":
             record.status = "killed"
-        logged = _find(store, record.id) or _create(store, run, record)
+        in_full = upload or not store.remote
+        logged = _find(store, record.id) or _create(store, run, record, in_full)
         if logged.info.lifecycle_stage == "deleted":
             return False
 
         # Each tag is set after the work that it vouches for, so a sync that breaks off is taken up again.
         state, tags, run_id = f"{record.status} {record.ended}", logged.data.tags, logged.info.run_id
-        lacks_files = (upload or not store.remote) and record.ended and tags.get("xmodes.files") != state
+        lacks_files = in_full and record.ended and tags.get("xmodes.files") != state
         lacks_state = tags.get("xmodes.state") != state
+        if not (lacks_files or lacks_state):
+            return False
         if lacks_files:
             _log_files(store, run, record, logged)
-            store.client.set_tag(run_id, "xmodes.files", state)
-        if lacks_state:
-            _log_values(store, run, record, run_id)
-            store.client.set_tag(run_id, "xmodes.state", state)
-        return bool(lacks_files or lacks_state)
+        _log_values(store, run, record, logged, in_full)
+        done = ["xmodes.state", "xmodes.files"] if lacks_files else ["xmodes.state"]
+        store.client.log_batch(run_id, tags=[RunTag(tag, state) for tag in done])
+        return True
 
 
 def close_orphans(store: Store) -> None:
     """End the runs that the store shows as running but whose process is gone."""
-    for logged in _search(store, "attributes.status = 'RUNNING' and tags.`xmodes.id` != ''"):
-        run = Run(store.runs / logged.data.tags.get("xmodes.folder", ""))
-        if run.exists and run.record.id == logged.data.tags["xmodes.id"]:
-            sync_run(store, run)
+    running = _search(store, "attributes.status = 'RUNNING' and tags.`xmodes.id` != ''")
+    # A remote store is not told a run's folder.
+    runs = Run(store.runs).walk() if running and store.remote else []
+    runs += [Run(store.runs / one.data.tags.get("xmodes.folder", "")) for one in running]
+    by_id = {}
+    for run in runs:
+        with suppress(InputError):
+            by_id[run.record.id] = run
+    for logged in running:
+        if logged.data.tags["xmodes.id"] in by_id:
+            sync_run(store, by_id[logged.data.tags["xmodes.id"]])
         elif not store.remote and logged.info.lifecycle_stage == "active":
             # On a shared server it may be another machine's; here, its folder was deleted.
             store.client.set_terminated(logged.info.run_id, "KILLED")
@@ -68,23 +80,28 @@ def _find(store: Store, record_id: str | None) -> LoggedRun | None:
     return next(iter(_search(store, f"tags.`xmodes.id` = '{record_id}'")), None) if record_id else None
 
 
-def _create(store: Store, run: Run, record: Record) -> LoggedRun:
+def _create(store: Store, run: Run, record: Record, in_full: bool) -> LoggedRun:
     tags = {
         "mlflow.user": getuser(),
         "mlflow.source.name": f"xmodes {record.task}",
         "xmodes.id": record.id,
         "xmodes.version": record.version,
-        "xmodes.folder": _address(store, run),
         **{f"xmodes.{part}_hash": value for part, value in record.hashes.items()},
     }
+    if in_full:
+        tags["xmodes.folder"] = _address(store, run)
     if parent := _find(store, record.parent):
         tags["mlflow.parentRunId"] = parent.info.run_id
     experiment = store.experiment_id(str(record.experiment))
-    return store.client.create_run(experiment, _milliseconds(record.started), tags, record.name[:250])
+    return store.client.create_run(experiment, _milliseconds(record.started), tags, _name(record, in_full))
 
 
-def _log_values(store: Store, run: Run, record: Record, run_id: str) -> None:
-    when = _milliseconds(record.ended or record.started)
+def _name(record: Record, in_full: bool) -> str:
+    return (record.name if in_full else record.public_name or record.task)[:250]
+
+
+def _log_values(store: Store, run: Run, record: Record, logged: LoggedRun, in_full: bool) -> None:
+    run_id, when = logged.info.run_id, _milliseconds(record.ended or record.started)
     settings = {key: value for key, value in run.config.items() if key not in ("n_jobs", "tracking")}
     metrics = run.metrics if record.status == "finished" else {}
     store.client.log_batch(
@@ -92,9 +109,15 @@ def _log_values(store: Store, run: Run, record: Record, run_id: str) -> None:
         metrics=[
             Metric(_key(name), value, when, 0) for name, value in metrics.items() if math.isfinite(value)
         ],
-        params=[Param(_key(name), str(value)[:MAX_PARAM_VAL_LENGTH]) for name, value in _flat(settings)],
-        tags=[RunTag("xmodes.folder", _address(store, run))],
+        params=[
+            Param(_key(name), str(value)[:MAX_PARAM_VAL_LENGTH])
+            for name, value in _flat(settings)
+            if in_full or not is_private(name)
+        ],
+        tags=[RunTag("xmodes.folder", _address(store, run))] if in_full else [],
     )
+    if in_full and logged.info.run_name == _name(record, False) != _name(record, True):
+        store.client.update_run(run_id, name=_name(record, True))
     if record.status == "running":
         store.client.update_run(run_id, "RUNNING")
     else:
