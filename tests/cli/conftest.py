@@ -7,13 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
-TINY_REGRESSION = "data.n_samples=40 cv.n_folds=4"
-TINY_GRID = "cv.n_folds=3 search.n_words=[5] search.relative_bandwidth=[0.4] search.gamma=[1] search.C=[1,8]"
 
 # Loaded by every Python that a command starts. It notes each use of the network, and refuses it.
 NO_NETWORK = """
@@ -32,13 +28,15 @@ sys.addaudithook(refuse)
 class Lab:
     """A user's working folder."""
 
-    tiny_regression = TINY_REGRESSION
-    tiny_grid = TINY_GRID
+    tiny_regression = "data.n_samples=40 cv.n_folds=4 figures=false"
 
     def __init__(self, path):
         self.path = path
         self.runs = path / "runs"
-        self.environment = {key: value for key, value in os.environ.items() if "MLFLOW" not in key}
+        # Without bytecode, each command would compile its libraries anew, which takes longer than its work.
+        self.environment = {
+            key: value for key, value in os.environ.items() if not re.search("MLFLOW|DONTWRITEBYTECODE", key)
+        }
 
     def start(self, command, **environment):
         return subprocess.Popen(
@@ -89,25 +87,7 @@ def lab(tmp_path):
     return Lab(tmp_path)
 
 
-@pytest.fixture(scope="session")
-def gaze_sweep(tmp_path_factory):
-    """A joblib sweep, with no network, of every learner and of plugins good and bad, on simulated viewers."""
-    lab = Lab(tmp_path_factory.mktemp("étude 100%20?"))
-    lab.subjects = ["<script>", "=1+1", "$x_$", "007", "-3", *(f"S{number}" for number in range(7))]
-    rng = np.random.default_rng(0)
-    rows = [
-        (subject, ["007", "7"][number % 2], stimulus, *rng.normal(200 + 25 * (number % 2), 40, 2), 200)
-        for number, subject in enumerate(lab.subjects)
-        for stimulus in "abc"
-        for _ in range(12)
-    ]
-    lab.fixations = pd.DataFrame(rows, columns=["subject", "group", "stimulus", "x", "y", "duration"])
-    lab.fixations.to_csv(lab.path / "fix, v=2 (é) [a].csv", index=False)
-    source = lab.add_plugin("peaks")
-    lab.add_plugin("buggy", source.replace('"peaks"', '"buggy"').replace("words = []", "words = 1 / 0"))
-    lab.add_plugin("broken", "import no_such_library")
-    lab.cut_network()
-    command = "classify -m learner=glob(*) 'data.path=fix, v=2 (é) [a].csv' data.positive=007"
-    lab.result = lab.run(f"{command} {TINY_GRID} hydra/launcher=joblib hydra.launcher.n_jobs=2", status=1)
-    (lab.sweep,) = lab.runs.glob("*_classify")
-    return lab
+@pytest.fixture(scope="module")
+def odd_lab(tmp_path_factory):
+    """A folder for a whole module, with a name that URIs and shells get wrong."""
+    return Lab(tmp_path_factory.mktemp("étude 100%20?"))

@@ -37,7 +37,7 @@ def xmodes(tmp_path, monkeypatch, capsys):
         ("classify data.path=absent.csv", "absent.csv"),
         ("predict", "model=runs/FOLDER"),
         ("predict model=. data.path=new.csv", "no run folder"),
-        ("check ari", "Did you mean 'air'?"),
+        ("check kmaens", "Did you mean 'kmeans'?"),
         ("inspect absent.csv", "absent.csv"),
         ("inspect absent.csv data.ey=left", "Did you mean 'eye'?"),
         ("sync", "There are no runs"),

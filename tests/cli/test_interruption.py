@@ -31,7 +31,9 @@ class Pausing(xmodes.Regressor):
     def predict_standardised(self, X):
         return X @ self.slopes_
 """
-SWEEP = "regress -m regressor=pausing regressor.shrink=1,2 n_jobs=1 data.n_samples=40 cv.n_folds=4"
+SWEEP = (
+    "regress -m regressor=pausing regressor.shrink=1,2 n_jobs=1 data.n_samples=40 cv.n_folds=4 figures=false"
+)
 
 
 def start_and_pause(lab, command, fits):
@@ -57,7 +59,7 @@ def statuses(lab):
 
 @pytest.mark.parametrize(
     ("number", "command"),
-    [(signal.SIGINT, "regress regressor=pausing n_jobs=1"), (signal.SIGTERM, SWEEP)],
+    [(signal.SIGINT, "regress regressor=pausing n_jobs=1 data.n_samples=40"), (signal.SIGTERM, SWEEP)],
     ids=["ctrl-c", "sigterm"],
 )
 def test_a_signal_leaves_no_run_running(lab, number, command):

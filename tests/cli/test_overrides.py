@@ -58,6 +58,7 @@ def test_text_stays_as_typed(key, value, sweeping):
         ("data.path=~/fix.csv", str(Path.home() / "fix.csv")),
         ("data.path=a.csv,b.csv", "a.csv,b.csv"),
         ("search.gamma=[0.5, 1]", [0.5, 1]),
+        ("search.views=[position,position+motion]", ["position", "position+motion"]),
         ("data.groups=[007,1.10]", ["007", "1.10"]),
         ("data.groups=ASD,TD", ["ASD", "TD"]),
         ("data.drop=id", ["id"]),

@@ -8,6 +8,8 @@ import sys
 import time
 from urllib.request import urlopen
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from xmodes.tracking.folder import Run
@@ -64,9 +66,15 @@ def test_a_server_gets_only_parameters_and_metrics_until_more_is_asked_for(lab, 
     uri, folder, process = server
     source = lab.add_plugin("nearest").replace('"nearest"', '"leaky"')
     lab.add_plugin("leaky", source.replace("self.X_, self.y_ = X, y", f"raise ValueError({PRIVATE!r})"))
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)), columns=[*"aby"])
+    table.assign(id=[f"{PRIVATE}{row}" for row in table.index]).to_csv(
+        lab.path / f"{PRIVATE}.csv", index=False
+    )
+    data = f"data=table data.path={PRIVATE}.csv data.target=y data.id=id explain={PRIVATE}1 cv.n_folds=2"
+    launch = f"hydra/launcher=submitit_local hydra.sweep.dir=runs/{PRIVATE} figures=false"
     wait_for(uri, process)
-    command = f"regress -m regressor=nearest,leaky {lab.tiny_regression} hydra/launcher=submitit_local"
-    assert PRIVATE in lab.run(command, status=1, MLFLOW_TRACKING_URI=uri).stderr
+    result = lab.run(f"regress -m regressor=nearest,leaky {data} {launch}", status=1, MLFLOW_TRACKING_URI=uri)
+    assert f"ValueError: {PRIVATE}" in result.stderr
 
     logged = {run.info.run_name: run for run in lab.logged(uri)}
     good = logged["nearest"]
@@ -79,5 +87,7 @@ def test_a_server_gets_only_parameters_and_metrics_until_more_is_asked_for(lab, 
 
     lab.run("sync --upload", MLFLOW_TRACKING_URI=uri)
     uploaded = {path.name for path in folder.glob("mlartifacts/**/*")}
-    assert {"model.skops", "report.html", "predictions.csv", "predictions.png", "leaderboard.csv"} <= uploaded
-    assert len(lab.logged(uri)) == 3
+    assert {"model.skops", "report.html", "predictions.csv", "leaderboard.png", "leaderboard.csv"} <= uploaded
+    (parent,) = (run for run in lab.logged(uri) if run.info.run_name not in ("nearest", "leaky"))
+    assert f"{PRIVATE}.csv" in parent.info.run_name
+    assert (parent.data.params["data.path"], len(lab.logged(uri))) == (f"{PRIVATE}.csv", 3)

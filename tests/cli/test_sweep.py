@@ -1,7 +1,9 @@
-"""What one sweep leaves behind: in the terminal, in its folders and in MLflow."""
+"""What one sweep leaves behind: in the terminal, in its folders, in MLflow and in its web interface."""
 
 import json
+import re
 import shutil
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,40 @@ import xmodes
 from xmodes import registry
 from xmodes.tracking.folder import Run
 from xmodes.tracking.models import load_model
+
+TINY_GRID = "cv.n_folds=3 search.n_words=[5] search.relative_bandwidth=[0.4] search.gamma=[1] search.C=[1,8]"
+# Drawing takes longer than all the rest.
+TWO_DRAW = "+drawn={dual_mode_seek:true,peaks:true} figures=${oc.select:drawn.${learner.name},false}"
+CHROMIUM = shutil.which("chromium")
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+)
+
+
+@pytest.fixture(scope="module")
+def gaze_sweep(odd_lab):
+    """A joblib sweep, with no network, of every learner and of plugins good and bad, on simulated viewers."""
+    lab = odd_lab
+    lab.subjects = ["<script>", "=1+1", "$x_$", "007", "-3", *(f"S{number}" for number in range(7))]
+    rng = np.random.default_rng(0)
+    rows = [
+        (subject, ["007", "7"][number % 2], stimulus, *rng.normal(200 + 25 * (number % 2), 40, 2), 200)
+        for number, subject in enumerate(lab.subjects)
+        for stimulus in "abc"
+        for _ in range(12)
+    ]
+    lab.fixations = pd.DataFrame(rows, columns=["subject", "group", "stimulus", "x", "y", "duration"])
+    lab.fixations.to_csv(lab.path / "fix, v=2 (é) [a].csv", index=False)
+    source = lab.add_plugin("peaks")
+    lab.add_plugin("buggy", source.replace('"peaks"', '"buggy"').replace("words = []", "words = 1 / 0"))
+    lab.add_plugin("broken", "import no_such_library")
+    lab.cut_network()
+    command = "classify -m learner=glob(*) 'data.path=fix, v=2 (é) [a].csv' data.positive=007"
+    lab.result = lab.run(
+        f"{command} {TINY_GRID} {TWO_DRAW} hydra/launcher=joblib hydra.launcher.n_jobs=2", status=1
+    )
+    (lab.sweep,) = lab.runs.glob("*_classify")
+    return lab
 
 
 def job(lab, name):
@@ -57,7 +93,7 @@ def test_mlflow_has_one_parent_and_a_child_for_each_job(gaze_sweep):
     assert len({run.data.tags["xmodes.data_hash"] for run in logged.values()}) == 1
 
 
-@pytest.mark.parametrize("name", ["kmeans", "sweep"])
+@pytest.mark.parametrize("name", ["peaks", "sweep"])
 def test_reports_stand_alone_and_say_what_xmodes_is_not(gaze_sweep, name):
     run = job(gaze_sweep, name)
     page = run.report.read_text("utf-8")
@@ -112,9 +148,47 @@ def test_a_plugins_model_needs_its_plugin(gaze_sweep):
 def test_figures_open_again_after_runs_has_moved(gaze_sweep, lab):
     shutil.copytree(gaze_sweep.runs, lab.runs)
     assert "Logged 0 of" in lab.run("sync").stdout
-    logged = next(run for run in lab.logged() if run.info.run_name == "kmeans")
+    logged = next(run for run in lab.logged() if run.info.run_name == "peaks")
     figures = Path(lab.client().download_artifacts(logged.info.run_id, "figures"))
     assert logged.info.artifact_uri.startswith(lab.runs.as_uri())
     assert {path.name for path in figures.iterdir()} == {
-        p.name for p in job(gaze_sweep, "kmeans").figures.iterdir()
+        p.name for p in job(gaze_sweep, "peaks").figures.iterdir()
     }
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
+def test_the_printed_link_leads_to_the_learners_side_by_side_and_to_a_figure(gaze_sweep, tmp_path):
+    from playwright.sync_api import expect, sync_playwright
+
+    board = pd.read_csv(gaze_sweep.sweep / "leaderboard.csv")
+    server = gaze_sweep.start("ui --port 0")
+    try:
+        link = re.search(r"http://127\.0\.0\.1:\S+", server.stdout.readline())[0]
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(
+                executable_path=CHROMIUM, args=[*QUIET.split(), "--disable-sync"]
+            )
+            page = browser.new_page(viewport={"width": 1600, "height": 900})
+            page.set_default_timeout(120_000)
+            page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+            page.goto(link)
+            for run in board.itertuples():
+                name = page.get_by_role("link", name=run.run, exact=True)
+                row = page.locator("[role=row]", has=name).get_attribute("row-id")
+                auc = page.locator(f"[row-id='{row}'] [col-id='metrics.`auc`']")
+                expect(auc).to_be_in_viewport()
+                assert float(auc.inner_text()) == pytest.approx(run.auc)
+            page.screenshot(path=tmp_path / "runs.png")
+
+            page.get_by_role("link", name="dual_mode_seek", exact=True).click()
+            page.get_by_role("tab", name="Artifacts").click()
+            page.get_by_text("figures", exact=True).first.click()
+            page.get_by_text(re.compile(r"\.png$")).first.click()
+            image = page.locator("img[src^='blob:']:visible").first
+            assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 400
+            page.screenshot(path=tmp_path / "figure.png")
+    finally:
+        server.send_signal(signal.SIGINT)
+        _, stderr = server.communicate()
+    assert stderr == ""
+    assert not gaze_sweep.network_log.exists(), gaze_sweep.network_log.read_text()
