@@ -27,7 +27,10 @@ class Logistic(xmodes.Classifier):
         scale = np.sqrt(np.average((X - centre) ** 2, axis=0, weights=weights).sum())
         if scale < 1e-12:
             scale = np.inf  # the rows are all alike
-        model = LogisticRegression(C=self.C, tol=1e-10, max_iter=1000)
+        # liblinear frees the GIL. It penalises the intercept too, which the scaling makes negligible.
+        model = LogisticRegression(
+            C=self.C, solver="liblinear", tol=1e-8, intercept_scaling=100, random_state=0
+        )
         model.fit((X - centre) / scale, signs, sample_weight=weights)
         self.coef_ = model.coef_[0] / scale
         self.intercept_ = float(model.intercept_[0] - centre @ self.coef_)

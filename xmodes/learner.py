@@ -14,7 +14,7 @@ from xmodes.options import check_positive, check_whole
 
 RELATIVE_BANDWIDTH = 0.2  # of the points' spread, when none is given
 POINTS_A_WORD = 200  # k-means gains nothing from more
-POINTS_UNBINNED = 2000  # in a density that has to be summed point by point
+POINTS_UNBINNED = 1000  # in a density that has to be summed point by point
 
 
 def spread(points: np.ndarray) -> float:

@@ -4,6 +4,6 @@ defaults:
   - override /classifier: logistic
 
 search:
-  views: [position+count, position+motion+count, position+motion+sequence+count]
-  C: [10]
+  views: [position+sequence+count, position+motion+turn+count]
+  C: [20]
 average: [n_words, relative_bandwidth, bandwidth]

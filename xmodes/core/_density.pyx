@@ -118,7 +118,9 @@ cdef class Field:
             first = first_above(&self.points[0, 0], n, place[0] - self.reach)
             last = first_above(&self.points[0, 0], n, place[0] + self.reach)
         if first < last:
-            add_points(&self.points[0, first], n, &self.weights[first], last - first, d, place, &value, gradient)
+            add_points(
+                &self.points[0, first], n, &self.weights[first], last - first, d, place, &value, gradient
+            )
         return value
 
     cdef inline double on_grid(self, const double* place, double* gradient) noexcept nogil:

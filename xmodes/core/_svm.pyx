@@ -12,7 +12,7 @@ and the next stage takes that p back to its true value. A C is finished when eve
 import numpy as np
 
 cimport cython
-from libc.math cimport INFINITY, fabs
+from libc.math cimport INFINITY, fabs, fmod
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memmove
 
@@ -21,6 +21,7 @@ from xmodes.core.rows cimport add_rows, add_scaled
 from xmodes.core.simd cimport dot, exp_negative, simd_void
 
 cdef double RIDGE = 1e-11  # keeps the free block positive definite
+cdef double GOLDEN = 0.6180339887498949  # its multiples, modulo 1, never repeat
 
 
 cdef double kth_smallest(double* values, Py_ssize_t n, Py_ssize_t k) noexcept nogil:
@@ -53,7 +54,7 @@ cdef class Path:
 
     cdef const double[:, ::1] features
     cdef const double[::1] y, lower, upper
-    cdef double gamma, b, mass_when_summed
+    cdef double gamma, b, mass_when_summed, jitter, nudge
     cdef Py_ssize_t n, n_watched, n_moved, most_steps, n_candidates
     # For each variable. `side` is +1 at its lower bound, -1 at its upper one, 0 if free.
     cdef double[::1] a, summed_a, Ka, p, side, norms, slack, spare
@@ -207,9 +208,12 @@ cdef class Path:
         for i in range(self.n):
             slack = self.slack[i]
             if slack <= limit and self.side[i] != 0 and self.n_watched < self.n_candidates:
-                if slack < 0:
-                    self.p[i] += 2 * slack * self.side[i]
-                self.watch(i, fabs(slack), level)
+                if slack < self.nudge * level:
+                    # Each gets a slack of its own: variables that come free at one point can cycle.
+                    self.jitter = fmod(self.jitter + GOLDEN, 1)
+                    slack = (0.5 + self.jitter) * max(-slack, self.nudge * level)
+                    self.p[i] += (self.slack[i] - slack) * self.side[i]
+                self.watch(i, slack, level)
         for k in range(self.factor.size):
             i = self.free[k]
             self.p[i] = self.Ka[i] + self.b  # takes up any rounding error
@@ -330,5 +334,6 @@ cdef simd_void take_stage(Path path, double level, int* status) noexcept nogil:
         return
     for i in range(path.n):
         path.p[i] = level * path.y[i] + left * (path.p[i] - level * path.y[i])
+    path.nudge = 1e-9 if left > 1 - 1e-12 else 0  # a stage that got nowhere met a tie
     path.sum_changes()
     status[0] = left == 0 and path.in_order(level)

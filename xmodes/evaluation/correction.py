@@ -40,7 +40,7 @@ def choose(scores: np.ndarray, positive: np.ndarray) -> tuple[int, float, float]
 
 
 def best_on_test(scores: np.ndarray, positive: np.ndarray) -> dict[str, float]:
-    """Return the optimistic figures: each at its best candidate and threshold, chosen on the same subjects."""
+    """Return the optimistic figures, whose candidate and threshold are chosen on the same subjects."""
     everyone, share = np.ones(len(positive)), positive.mean()
     accuracy = share
     for row in scores:

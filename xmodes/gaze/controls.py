@@ -10,6 +10,7 @@ from xmodes.gaze.protocol import Protocol, in_subject_order
 from xmodes.gaze.scanpaths import row_weights
 
 CONTROLS = {"count": "fixations per trial", "stimuli": "which stimuli were seen"}
+AS_MUCH = 0.05  # of AUC: smaller differences are noise at the usual numbers of subjects
 
 
 def run_controls(protocol: Protocol, method: Corrected) -> tuple[dict[str, float], list[str]]:
@@ -18,24 +19,29 @@ def run_controls(protocol: Protocol, method: Corrected) -> tuple[dict[str, float
     seen = np.zeros((len(positive), scanpaths.trial_stimulus.max() + 1))
     seen[scanpaths.trial_subject, scanpaths.trial_stimulus] = 1
     counts = draw_counts(positive, protocol.seed)
-    method_works = method.auc_interval()[0] > 0.5
-    metrics, notes = {}, []
+    metrics: dict[str, float] = {}
+    notes = []
     for name, rows in {"count": scanpaths.log_count[:, None], "stimuli": seen}.items():
         control = correct(_scores(protocol, rows)[None], positive, counts, calibrated=True)
         low, high = control.auc_interval()
         key = f"control/{name}_auc"
         metrics |= {key: control.auc, f"{key}_low": low, f"{key}_high": high}
-        pair = {"method": method, "control": control}
-        ranks = compare({k: v.draws for k, v in pair.items()}, {k: v.auc for k, v in pair.items()}, "auc")
-        found = f"{CONTROLS[name]} alone gives AUC {control.auc:.2f}"
-        if not ranks["worse"]["control"] and (low > 0.5 or (method_works and control.auc >= method.auc)):
-            notes.append(
-                f"Possible confound: {found}, which explains as much as the method ({method.auc:.2f}). "
-                "This score is no evidence that the groups look at different places."
-            )
-        elif low > 0.5:
-            notes.append(f"Part of the score may be a confound: {found}. The method does better.")
+        if low > 0.5 or (method.auc_interval()[0] > 0.5 and control.auc >= method.auc - AS_MUCH):
+            notes.append(_warning(CONTROLS[name], control, method))
     return metrics, notes
+
+
+def _warning(name: str, control: Corrected, method: Corrected) -> str:
+    found = f"Possible confound: {name} alone gives AUC {control.auc:.2f}"
+    if control.auc >= method.auc - AS_MUCH:
+        return (
+            f"{found}, which explains as much as the method ({method.auc:.2f}). "
+            "This score is no evidence that the groups look at different places."
+        )
+    draws = {"method": method.draws, "control": control.draws}
+    beaten = compare(draws, {"method": method.auc, "control": control.auc}, "auc")["worse"]["control"]
+    verdict = "does better" if beaten else "is not clearly better: the control may explain as much"
+    return f"{found}. The method ({method.auc:.2f}) {verdict}."
 
 
 def _scores(protocol: Protocol, rows: np.ndarray) -> np.ndarray:

@@ -105,7 +105,7 @@ class Experiment:
         signed = np.where(cohort.positive[scanpaths.subject], weights, -weights) / len(weights)
         quality = np.bincount(scanpaths.subject, signed) @ densities
         difference = densities[cohort.positive].mean(axis=0) - densities[~cohort.positive].mean(axis=0)
-        p_values = maps.corrected_p_values(densities, cohort.positive, protocol.seed)
+        p_values = maps.corrected_p_values(frame.picture(densities), cohort.positive, protocol.seed).ravel()
 
         result.tables["regions"] = maps.regions(frame, difference, p_values, sides)
         result.tables["telling_words"] = telling_words(protocol, dictionaries, sides)

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from xmodes import core
-from xmodes.core.threads import blocks
+from xmodes.core.threads import blocks, thread_map
 from xmodes.gaze.scanpaths import Scanpaths
 
 N_PERMUTATIONS = 1000
 LEVEL = 0.05
+FORMING_LEVEL = 0.01
 MOST_PIXELS = 120  # along the longer side
 
 
@@ -34,7 +36,7 @@ class Frame:
         return np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
 
     def picture(self, values: np.ndarray) -> np.ndarray:
-        return values.reshape(len(self.ys), len(self.xs))
+        return values.reshape(*values.shape[:-1], len(self.ys), len(self.xs))
 
 
 def bulk(points: np.ndarray, margin: float) -> tuple[float, ...]:
@@ -56,24 +58,33 @@ def subject_maps(scanpaths: Scanpaths, frame: Frame, bandwidth: float) -> np.nda
 def corrected_p_values(
     maps: np.ndarray, positive: np.ndarray, seed: int, n_permutations: int = N_PERMUTATIONS
 ) -> np.ndarray:
-    """Return each pixel's two-sided p-value, corrected over the map by the largest t under permutation.
+    """Test maps of shape (subjects, height, width). Return the p-value of each pixel's region.
 
-    The test is on the maps' square roots, whose noise varies less from place to place.
+    A region is a connected patch whose t-tests all pass `FORMING_LEVEL`. Its mass is held against the
+    largest mass in each permutation of the subjects, which corrects over the map. The test is on the
+    maps' square roots, whose noise varies less from place to place.
     """
     # Where next to nobody looked, t would measure the tails of one or two kernels.
     mean = maps.mean(axis=0)
     tested = (mean > 0.01 * mean.max()) & (np.ptp(maps, axis=0) > 1e-9 * mean.max())
     values = np.sqrt(maps[:, tested].clip(min=0))
     values -= values.mean(axis=0)
-    values = (values / np.linalg.norm(values, axis=0)).astype(np.float32)
+    unit_values = np.zeros((len(maps), mean.size), dtype=np.float32)
+    unit_values[:, tested.ravel()] = values / np.linalg.norm(values, axis=0)
+
     # Student's t rises with the correlation between values and labels, which is one matrix product.
     labels = (positive - positive.mean()).astype(np.float32)
-    shuffles = np.random.default_rng([seed, 5]).permuted(np.tile(labels, (n_permutations, 1)), axis=1)
-    largest = [np.abs(shuffles[part] @ values).max(axis=1, initial=0) for part in blocks(n_permutations, 100)]
-    smaller = np.searchsorted(np.sort(np.concatenate(largest)), np.abs(labels @ values) * (1 - 1e-5))
-    p_values = np.ones(maps.shape[1])
-    p_values[tested] = (1 + n_permutations - smaller) / (1 + n_permutations)
-    return p_values
+    labels = np.tile(labels / np.linalg.norm(labels), (1 + n_permutations, 1))
+    labels[1:] = np.random.default_rng([seed, 5]).permuted(labels[1:], axis=1)
+    t = stdtrit(len(maps) - 2, 1 - FORMING_LEVEL / 2)
+    threshold = t / np.sqrt(t**2 + len(maps) - 2)
+
+    def weigh(part: slice) -> tuple[np.ndarray, np.ndarray]:
+        return core.region_masses((labels[part] @ unit_values).reshape(-1, *mean.shape), threshold)
+
+    largest, masses = zip(*thread_map(weigh, blocks(len(labels), 64)), strict=True)
+    smaller = np.searchsorted(np.sort(np.concatenate(largest)), masses[0] * (1 - 1e-4))
+    return 1 - smaller / len(labels)
 
 
 def regions(
@@ -90,4 +101,4 @@ def regions(
             peak = inside[np.abs(difference[inside]).argmax()]
             rows.append((side, *places[peak], 100 * len(inside) / len(places), p_values[inside].min()))
     table = pd.DataFrame(rows, columns=["looked at more by", "x", "y", "% of map", "p"])
-    return table.sort_values("p", kind="stable", ignore_index=True)
+    return table.sort_values(["p", "% of map"], ascending=[True, False], ignore_index=True)

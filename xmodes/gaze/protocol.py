@@ -82,7 +82,7 @@ class Protocol:
     def features(
         self, setting: Setting, view_sets: list[tuple[str, ...]], subjects: np.ndarray
     ) -> Iterator[tuple[list[Dictionary | None], np.ndarray, np.ndarray]]:
-        """For each set of views, yield what these subjects teach (dictionaries, scales), and everyone's rows."""
+        """For each set of views, yield the dictionaries and scales of these subjects, and everyone's rows."""
         unit = self.search.classifier.unit
         trains = self.scanpaths.members(subjects)[unit_subjects(self.scanpaths, unit)]
         names = {view for views in view_sets for view in views}

@@ -55,5 +55,5 @@ class Query:
                 numeric = is_numeric_dtype(fixations[name])
                 for value in values:
                     if isinstance(value, str) == numeric:
-                        holds, fix = ("numbers", value) if numeric else ("text", f"'{value}'")
-                        raise InputError(f"data.query: {name!r} holds {holds}. Write {fix}, not {value!r}.")
+                        holds, fix = ("numbers", value) if numeric else ("text", repr(str(value)))
+                        raise InputError(f"data.query: {name!r} holds {holds}. Write {fix!s}, not {value!r}.")

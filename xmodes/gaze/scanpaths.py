@@ -53,6 +53,11 @@ class Scanpaths:
         """The logarithm of each subject's fixations a trial."""
         return np.log(np.bincount(self.subject) / np.bincount(self.trial_subject))
 
+    @cached_property
+    def saccades(self) -> np.ndarray:
+        """The step to each fixation from the one before. It is a saccade only where `follows` holds."""
+        return np.diff(self.points, axis=0, prepend=self.points[:1])
+
     def members(self, subjects: np.ndarray) -> np.ndarray:
         """Turn subject numbers into a mask over all subjects."""
         mask = np.zeros(len(self.names), dtype=bool)

@@ -25,6 +25,8 @@ def classify(
     experiment: str | None = None,
     cv: str | Mapping[str, Any] | None = None,
     search: Mapping[str, Any] | None = None,
+    average: list[str] | None = None,
+    balanced: bool | None = None,
     permutations: int = 0,
     seed: int = 0,
     n_jobs: int | None = None,
@@ -39,6 +41,7 @@ def classify(
     experiment : "paper" or "scanpath".
     cv : "kfold", "loso" or "nested", or the `cv.` options, as {"n_folds": 5}.
     search : lists that replace the default ones, as {"C": [1, 10]}.
+    average, balanced : as on the command line; None keeps the default, or the experiment's.
     **data_options : the other `data.` options, such as `positive` and `query`.
 
     Returns
@@ -50,6 +53,9 @@ def classify(
         if given is not None:
             config[group] |= {"name": given} if isinstance(given, str) else given
     config["search"] |= search or {}
+    config |= {
+        key: value for key, value in {"average": average, "balanced": balanced}.items() if value is not None
+    }
     config |= {"data": {"path": path, **data_options}, "permutations": permutations, "seed": seed}
     return prepare(config).run(Runner(n_jobs))
 

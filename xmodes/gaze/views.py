@@ -1,6 +1,7 @@
 """Views of a scanpath: the vectors, one for a fixation or a saccade, that words are learned on."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -46,7 +47,6 @@ class Motion(Position):
     """A saccade's vector under asinh, and the log duration of the fixation that it ends in."""
 
     timed = False
-    KNEE = 0.25  # of the median saccade: asinh is linear below it, logarithmic above
 
     def rows(self, scanpaths: Scanpaths) -> np.ndarray:
         if not self.timed:
@@ -61,36 +61,78 @@ class Motion(Position):
         # Durations count only if every subject has some: who lacks them must not tell the groups apart.
         having = [np.count_nonzero(np.bincount(scanpaths.subject[mask])) for mask in (usable, with_time)]
         self.timed = bool(having[0] == having[1])
-        rows = np.flatnonzero(with_time if self.timed else usable)
-        rows = rows[:: len(rows) // 10_000 + 1]
-        self.saccade = float(np.median(np.hypot(*self._steps(scanpaths, rows).T))) or 1.0
+        rows = _sample(with_time if self.timed else usable)
+        self.saccades = SaccadeScale.of(scanpaths, rows)
         self.duration = float(np.median(scanpaths.duration[rows])) if self.timed else 1.0
         self.scale = np.ones(2 + self.timed)
         self.scale = self.vectors(scanpaths, rows).std(axis=0).clip(min=1e-6)
         return self
 
-    def _steps(self, scanpaths: Scanpaths, rows: np.ndarray) -> np.ndarray:
-        return scanpaths.points.take(rows, axis=0) - scanpaths.points.take(rows - 1, axis=0)
-
     def vectors(self, scanpaths: Scanpaths, rows: np.ndarray) -> np.ndarray:
-        columns = [np.arcsinh(self._steps(scanpaths, rows) / (self.KNEE * self.saccade))]
+        columns = [self.saccades.vectors(scanpaths, rows)]
         if self.timed:
             columns.append(np.log(scanpaths.duration[rows] / self.duration)[:, None])
         return np.hstack(columns) / self.scale
 
     def meaning(self, centre: np.ndarray) -> str:
         raw = centre * self.scale
-        dx, dy = np.sinh(raw[:2]) * self.KNEE
-        length, direction = np.hypot(dx, dy), COMPASS[round(np.arctan2(dy, dx) / (np.pi / 4)) % 8]
-        text = f"{_size(length, 1.5)} {direction} saccade ({_number(length * self.saccade)})"
+        text = self.saccades.meaning(raw[:2])
         if self.timed:
             text += f", {_size(np.exp(raw[2]), 1.25)} fixation ({np.exp(raw[2]) * self.duration:.0f} ms)"
         return text
 
 
-VIEWS: dict[str, type[Position]] = {"position": Position, "motion": Motion, "sequence": Sequence}
+class Turn(Position):
+    """The vectors of two saccades in a row, under asinh."""
+
+    def rows(self, scanpaths: Scanpaths) -> np.ndarray:
+        return 1 + np.flatnonzero(scanpaths.follows[1:] & scanpaths.follows[:-1])
+
+    def fit(self, scanpaths: Scanpaths, trains: np.ndarray) -> Self:
+        self.saccades = SaccadeScale.of(scanpaths, _sample(scanpaths.follows & trains[scanpaths.subject]))
+        return self
+
+    def vectors(self, scanpaths: Scanpaths, rows: np.ndarray) -> np.ndarray:
+        return np.hstack([self.saccades.vectors(scanpaths, ends) for ends in (rows - 1, rows)])
+
+    def meaning(self, centre: np.ndarray) -> str:
+        return f"{self.saccades.meaning(centre[:2])}, then {self.saccades.meaning(centre[2:])}"
+
+
+@dataclass
+class SaccadeScale:
+    """Saccades under asinh, which is linear for short ones and logarithmic for long ones."""
+
+    median: float
+    KNEE: ClassVar[float] = 0.25  # of the median length
+
+    @classmethod
+    def of(cls, scanpaths: Scanpaths, rows: np.ndarray) -> Self:
+        return cls(float(np.median(np.hypot(*scanpaths.saccades.take(rows, axis=0).T))) or 1.0)
+
+    def vectors(self, scanpaths: Scanpaths, rows: np.ndarray) -> np.ndarray:
+        return np.arcsinh(scanpaths.saccades.take(rows, axis=0) / (self.KNEE * self.median))
+
+    def meaning(self, vector: np.ndarray) -> str:
+        dx, dy = np.sinh(vector) * self.KNEE
+        length, direction = np.hypot(dx, dy), COMPASS[round(np.arctan2(dy, dx) / (np.pi / 4)) % 8]
+        return f"{_size(length, 1.5)} {direction} saccade ({_number(length * self.median)})"
+
+
+VIEWS: dict[str, type[Position]] = {
+    "position": Position,
+    "motion": Motion,
+    "turn": Turn,
+    "sequence": Sequence,
+}
 #: Fixations a trial: one number, with no words.
 COUNT = "count"
+
+
+def _sample(mask: np.ndarray) -> np.ndarray:
+    """Return enough of the marked rows for a scale."""
+    rows = np.flatnonzero(mask)
+    return rows[:: len(rows) // 10_000 + 1]
 
 
 def _number(value: float) -> str:

@@ -1,0 +1,3 @@
+import numpy as np
+
+def weigh(pictures: np.ndarray, width: int, threshold: float, first: np.ndarray) -> np.ndarray: ...
