@@ -70,9 +70,8 @@ class SlicedInverseRegression(TransformerMixin, Regressor):
             for row, d in enumerate(dimensions):
                 reduced = scores @ found[:d].T
                 kernel = KernelRegression(1.0).fit(reduced[train], y[train], weights=values[:d])
-                errors[row] += ((kernel.predict_each(reduced[test], BANDWIDTHS) - y[test, None]) ** 2).sum(
-                    axis=0
-                )
+                misses = kernel.predict_each(reduced[test], BANDWIDTHS) - y[test, None]
+                errors[row] += (misses**2).sum(axis=0)
         row, column = divmod(first_best(errors.ravel()), len(BANDWIDTHS))
 
         d = self.n_directions_ = dimensions[row]
@@ -98,8 +97,7 @@ def inverse_directions(X: np.ndarray, slices: np.ndarray, ridge: float) -> tuple
     slice_means = members @ (U * s * whitening) / np.sqrt(members.sum(axis=1, keepdims=True))
     _, roots, axes = principal_axes(slice_means, len(members) - 1)
     # Each direction is turned to rise with y.
-    axes *= np.where(
-        np.sqrt(members.sum(axis=1)) * np.arange(len(members)) @ slice_means @ axes.T < 0, -1, 1
-    )[:, None]
+    trend = np.sqrt(members.sum(axis=1)) * np.arange(len(members)) @ slice_means
+    axes[axes @ trend < 0] *= -1
     b = axes * whitening
     return roots**2, b / np.linalg.norm(b * s, axis=1, keepdims=True) * np.sqrt(len(X)) @ Vt

@@ -21,11 +21,14 @@ def test_a_chosen_sample_is_drawn_with_its_truth_and_confidence(run, images):
     assert ("landmarks" in figures) == (images["data"] == "volumes")
     first, second = figures["confidence"].axes[:2]
     assert name in first.get_title()
-    assert f"predicted {result.tables['predictions'].prediction[7]:.3g}" in first.get_title()
+    assert (
+        f"predicted {result.tables['predictions'].prediction[7]:.{result.model.target.decimals}f}"
+        in first.get_title()
+    )
     if images["data"] != "volumes":
         confidence = result.tables["confidence"].query("sample == @name").select_dtypes("number").iloc[0]
         opacity = second.collections[0].get_facecolors()[:, 3]
-        np.testing.assert_allclose(opacity, 0.9 * (1 - confidence), atol=0.01)
+        np.testing.assert_allclose(opacity, 0.8 * (1 - confidence), atol=0.01)
 
 
 @pytest.mark.parametrize("n_copies", [1, 10])

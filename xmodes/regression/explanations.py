@@ -73,20 +73,16 @@ class Explanation:
         titles = [self._title(row) for row in chosen]
         captions = [self._captions(row) for row in chosen]
         confidence = self.confidence[chosen]
+        damaged = None if self.damaged is None else self.damaged[chosen]
 
         if not self.source.has_pictures():
-            order = np.argsort(
-                (self.estimates if self.truth is None else self.truth).sum(axis=1), kind="stable"
-            )
-            damaged = None if self.damaged is None else self.damaged[chosen]
+            everyone = self.confidence[self._rising(), 0]
             result.pictures["weights"] = Picture(
                 "Each covariate's global weight.", drawn("weight_profile", names, weights[0])
             )
             result.pictures["confidence"] = Picture(
                 "Each covariate's confidence in every sample, and in a few of them alone.",
-                drawn(
-                    "confidence_profiles", names, self.confidence[order, 0], confidence[:, 0], titles, damaged
-                ),
+                drawn("confidence_profiles", names, everyone, confidence[:, 0], titles, damaged),
             )
             return
 
@@ -107,7 +103,7 @@ class Explanation:
         )
         result.pictures["confidence"] = Picture(
             "Chosen samples' confidence over their own images. What the model distrusts is orange.",
-            lambda: drawn("confidence_maps", own_views(), confidence, titles, captions)(),
+            lambda: drawn("confidence_maps", own_views(), confidence, titles, captions, damaged)(),
         )
         if isinstance(self.source, Volumes):
             result.pictures["landmarks"] = Picture(
@@ -137,11 +133,15 @@ class Explanation:
         values = confidence[:, :, used].reshape(len(keys), -1).round(4)
         result.tables["confidence"] = pd.concat([keys, pd.DataFrame(values, columns=names[used])], axis=1)
 
+    def _rising(self) -> np.ndarray:
+        """Order the samples by their target, or else by their prediction."""
+        return np.argsort((self.estimates if self.truth is None else self.truth).sum(axis=1), kind="stable")
+
     def _choose(self, explain: Sequence[str], confidence: np.ndarray) -> list[int]:
         """The named samples; or else three from across the target's range, and the least trusted one."""
         if explain:
             return [int(np.argmax(self.samples.names == name)) for name in explain]
-        order = np.argsort((self.estimates if self.truth is None else self.truth).sum(axis=1), kind="stable")
+        order = self._rising()
         across = order[np.round(np.linspace(0.1, 0.9, N_CHOSEN - 1) * (len(order) - 1)).astype(int)]
         doubted = np.argsort(np.nan_to_num(confidence).sum(axis=(1, 2)), kind="stable")
         return list(dict.fromkeys([*across.tolist(), *doubted[:N_CHOSEN].tolist()]))[:N_CHOSEN]
@@ -149,7 +149,7 @@ class Explanation:
     def _title(self, row: int) -> str:
         name = str(self.samples.names[row])
         name = f"row {name}" if name.isdigit() and self.source.names_rows else name
-        return f"{name if len(name) <= 32 else '…' + name[-31:]}\n{self._against_truth(row, slice(None))}"
+        return f"{name if len(name) <= 28 else '…' + name[-27:]}\n{self._against_truth(row, slice(None))}"
 
     def _captions(self, row: int) -> list[str]:
         parts = self.model.parts
@@ -157,8 +157,10 @@ class Explanation:
 
     def _against_truth(self, row: int, parts: int | slice) -> str:
         target, estimate = self.model.target, self.estimates[row, parts].sum()
-        said = f"predicted {estimate:.3g}" + (f" ({target.classes(estimate)})" if target.words else "")
+        said = f"predicted {estimate:.{target.decimals}f}" + (
+            f" ({target.classes(estimate)})" if target.words else ""
+        )
         if self.truth is None:
             return said
         truth = self.truth[row, parts].sum()
-        return f"true {target.classes(truth) if target.words else format(truth, '.3g')}, {said}"
+        return f"true {target.classes(truth) if target.levels else f'{truth:.{target.decimals}f}'}, {said}"

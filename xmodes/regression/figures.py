@@ -22,7 +22,7 @@ SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 WEIGHT = ListedColormap(
     np.c_[colormaps["plasma"](np.linspace(0, 1, 256))[:, :3], np.linspace(0, 1, 256) ** 0.5 * 0.9]
 )
-DOUBT = LinearSegmentedColormap.from_list("doubt", [to_rgba(POSITIVE, 0.9), to_rgba(POSITIVE, 0)])
+DOUBT = LinearSegmentedColormap.from_list("doubt", [to_rgba(POSITIVE, 0.8), to_rgba(POSITIVE, 0)])
 
 
 def predictions(
@@ -79,7 +79,7 @@ def confidence_profiles(
     image = top.imshow(
         cells, "viridis", vmin=0, vmax=1, aspect="auto", interpolation="nearest", extent=(-0.5, p - 0.5, n, 0)
     )
-    top.set_ylabel("Samples, from low target to high")
+    top.set(ylabel="Samples, from low target to high", yticks=[])
     figure.colorbar(image, ax=top, label="Confidence", pad=0.01)
     for index, axis in enumerate(axes):
         axis.plot(chosen[index], color=NEGATIVE, linewidth=0.8, marker="o" if p <= MOST_BARS else None)
@@ -111,23 +111,30 @@ def weight_maps(view: list[Panel], maps: dict[str, np.ndarray]) -> Figure:
 
 
 def confidence_maps(
-    views: list[list[Panel]], confidence: np.ndarray, titles: list[str], captions: list[list[str]]
+    views: list[list[Panel]],
+    confidence: np.ndarray,
+    titles: list[str],
+    captions: list[list[str]],
+    damaged: Any,
 ) -> Figure:
     """Draw a column for each sample: its image, then its confidence for each part or on each plane."""
     bare = len(views[0]) == 1
     n_rows = bare + confidence.shape[1] * len(views[0])
     figure, axes = panels(n_rows, len(views), _panel_size(views[0], 2.7))
-    for column, view, maps, title, parts in zip(
-        axes.reshape(n_rows, -1).T, views, confidence, titles, captions, strict=True
-    ):
+    columns = zip(axes.reshape(n_rows, -1).T, views, confidence, titles, captions, strict=True)
+    for index, (column, view, maps, title, parts) in enumerate(columns):
         if bare:
             _show(column[0], view[0], "")
         cells = [(values, panel, part) for values, part in zip(maps, parts, strict=True) for panel in view]
         for axis, (values, panel, part) in zip(column[bare:], cells, strict=True):
             _show(axis, panel, part or panel.title, grey=True)
             _overlay(axis, panel, values, DOUBT)
+            # With no bare image beside it, the orange would hide the damage.
+            if damaged is not None and not bare:
+                marked = panel.points[panel.present & damaged[index] & np.isfinite(values)]
+                axis.scatter(*marked.T, s=9, c="white", marker="x", linewidths=0.7)
         column[0].set_title(f"{title}\n{column[0].get_title()}".strip(), fontsize=9)
-    _scale(figure, axes, DOUBT, "Confidence")
+    _scale(figure, axes, DOUBT, "Confidence" if bare or damaged is None else "Confidence (× marks damage)")
     return figure
 
 
@@ -187,5 +194,5 @@ def _overlay(axis: Any, panel: Panel, values: np.ndarray, colours: Any) -> None:
 
 def _scale(figure: Figure, axes: Any, colours: Any, label: str, **placing: Any) -> None:
     figure.set_layout_engine("compressed")  # made for images, whose shapes are fixed
-    placing = {"shrink": 0.7, "pad": 0.015} | placing
+    placing = {"shrink": 0.7, "pad": 0.015, "panchor": False} | placing
     figure.colorbar(ScalarMappable(Normalize(0, 1), colours), ax=list(axes), label=label, **placing)

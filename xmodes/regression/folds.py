@@ -1,24 +1,27 @@
 """Which rows train and which test, and which rows an interval must resample together."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from xmodes import tables
 from xmodes.errors import InputError, listed, suggestion
 from xmodes.evaluation.folds import Fold, deal_folds, hold_out_each
-from xmodes.evaluation.study import content_hash
 from xmodes.options import as_names, check_positive, check_whole
+from xmodes.regression.numerics.holdout import join, twin_rows
 
 NAMES = ("kfold", "loso", "future", "first_year")
 LEAST_TRAINING_ROWS = 4
 MOST_FOLDS = 2000
-SUBJECT = re.compile(r"id|(subject|subj|participant|patient|person)[ _.-]?(id)?", re.IGNORECASE)
+PERIODS: dict[float, str] = {7: "weeks", 1: "days"}
+SUBJECT = re.compile(
+    r"(p|pt|r)?id|(subject|subj|participant|patient|person|animal)[ _.-]?(id|no|nr|number|code|name)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -67,26 +70,36 @@ class Splitting:
         clock: np.ndarray | None,
         strata: np.ndarray,
         seed: int,
+        ids: Sequence[str] = (),
     ) -> Plan:
         """Split the table's rows.
 
         `contents` tells identical samples, `clock` is the data's own order in time if it has one, and each
-        of the `strata` is spread evenly over random folds.
+        of the `strata` is spread evenly over random folds. `ids` are the columns that name samples.
         """
         notes: list[str] = []
-        twins = pd.factorize(np.array([content_hash(row + 0.0) for row in contents]))[0]  # -0.0 becomes 0.0
+        twins = twin_rows(contents)
         if repeats := len(twins) - twins.max() - 1:
             notes.append(f"{repeats} rows repeat the features of another. No row is trained on its twin.")
         if self.time is not None:
             clock = _read_clock(table, self.time, where)
         at_random = self.name in ("kfold", "loso") and self.column is None
-        groups = self._groups(table, where, notes, guess=at_random and clock is None)
-        related = _join(twins, *groups)
+        subjects = _repeating_subjects(table, ids, where) if self.group is None else []
+        names = as_names(self.group or None)
+        if subjects and at_random and clock is None:
+            names = subjects
+            notes.append(
+                f"{listed(names)} repeats, so it stands in for cv.group; cv.group=false undoes that."
+            )
+        groups = [pd.factorize(_read_labels(table, name, where))[0] for name in names]
+        if groups:
+            notes.append(f"Rows that share {listed(names)} are tested together and resampled together.")
+        related = join(twins, *groups)
 
         units = related
         if clock is not None and (not groups or (at_random and self.time is not None)):
             blocks, kind = self._blocks(clock)
-            units = _join(related, blocks)
+            units = join(related, blocks)
             notes.append(f"{'Folds and intervals' if at_random else 'Intervals'} keep {kind} whole.")
         elif self.block_days is not None:
             raise InputError("cv.block_days needs blocks of time. Add cv.time=COLUMN, without cv.group.")
@@ -97,30 +110,21 @@ class Splitting:
             notes.append(f"{count} rows were kept from training, because their group is tested in that fold.")
         folds = {name: Fold(fold.train[~shared[name]], fold.test) for name, fold in folds.items()}
         _check(folds, units)
+        notes += [
+            f"Some {name!r} are both trained on and tested, which flatters the scores for new ones. "
+            f"cv.group={name} prevents that."
+            for name in subjects
+            if _is_split(tables.labels(table[name].dropna()).reindex(table.index), folds)
+        ]
         return Plan(folds, units, notes)
-
-    def _groups(self, table: pd.DataFrame, where: str, notes: list[str], guess: bool) -> list[np.ndarray]:
-        names = as_names(self.group or None)
-        groups = [pd.factorize(_read_labels(table, name, where))[0] for name in names]
-        if self.group is None and guess:
-            for name in filter(SUBJECT.fullmatch, table.columns):
-                if table[name].dropna().duplicated().any():
-                    groups.append(pd.factorize(_read_labels(table, name, where))[0])
-                    names.append(name)
-                    notes.append(
-                        f"{name!r} repeats, so it stands in for cv.group; cv.group=false undoes that."
-                    )
-        if groups:
-            notes.append(f"Rows that share {listed(names)} are tested together and resampled together.")
-        return groups
 
     def _blocks(self, clock: np.ndarray) -> tuple[np.ndarray, str]:
         if clock.dtype.kind == "M":
             days = (clock - np.datetime64("2001-01-01")) / np.timedelta64(1, "D")  # a Monday
-            for length in [self.block_days] if self.block_days else [7, 1]:
+            for length in [self.block_days] if self.block_days else PERIODS:
                 blocks = np.unique(days // length, return_inverse=True)[1]
                 if self.block_days or blocks.max() + 1 >= 2 * self.n_folds:
-                    return blocks, {7: "weeks", 1: "days"}.get(length, f"blocks of {length:g} days")  # type: ignore[arg-type]
+                    return blocks, PERIODS.get(length, f"blocks of {length:g} days")
         elif self.block_days is not None:
             raise InputError("cv.block_days needs a column of dates.")
         ranks = np.unique(clock, return_inverse=True)[1]
@@ -175,6 +179,16 @@ class Splitting:
             raise InputError(f"cv.start must be {form}, like the rows' times, not {self.start!r}.") from None
 
 
+def _repeating_subjects(table: pd.DataFrame, ids: Sequence[str], where: str) -> list[str]:
+    """Name the columns that seem to tell whom a row is of, where someone has several rows."""
+    names = [*filter(SUBJECT.fullmatch, table.columns), *(tables.column(table, name, where) for name in ids)]
+    return [name for name in dict.fromkeys(names) if tables.labels(table[name].dropna()).duplicated().any()]
+
+
+def _is_split(labels: pd.Series, folds: dict[Any, Fold]) -> bool:
+    return any(labels.iloc[fold.test].dropna().isin(labels.iloc[fold.train]).any() for fold in folds.values())
+
+
 def unit_strata(units: np.ndarray, strata: np.ndarray) -> np.ndarray:
     """Give each unit, numbered from 0, the stratum (False or True) of most of its rows."""
     return np.bincount(units, strata) * 2 > np.bincount(units)
@@ -200,14 +214,6 @@ def _filled(table: pd.DataFrame, name: Any, where: str) -> str:
     if len(empty := table.index[table[found].isna()]):
         raise InputError(f"{where}, row {empty[0]}: {found!r} is empty, and the folds need it. Fill it in.")
     return found
-
-
-def _join(*groupings: np.ndarray) -> np.ndarray:
-    """Number the sets of rows that are linked, however indirectly, by sharing a group."""
-    n = len(groupings[0])
-    firsts = np.concatenate([np.unique(groups, return_index=True)[1][groups] for groups in groupings])
-    links = coo_array((np.ones(len(firsts)), (np.tile(np.arange(n), len(groupings)), firsts)), shape=(n, n))
-    return connected_components(links, directed=False)[1]
 
 
 def _check(folds: dict[Any, Fold], units: np.ndarray) -> None:

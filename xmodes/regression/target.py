@@ -1,5 +1,6 @@
 """The target as numbers, and its split into a seasonal and a daily part."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,11 +21,13 @@ class Target:
     ----------
     levels : the low and the high value of a two-valued target; otherwise empty.
     words : what the levels stand for, if the table has words.
+    decimals : how many a figure shows, to resolve a tenth of the target's standard deviation.
     """
 
     name: str
     levels: list[float] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
+    decimals: int = 2
 
     def is_high(self, values: np.ndarray) -> np.ndarray:
         """Cut values of a two-valued target at the midpoint."""
@@ -53,6 +56,7 @@ def read_target(table: pd.DataFrame, name: str, positive: Any, where: str) -> tu
         values = (spelled == target.words[-1]).astype(float).reindex(table.index).to_numpy()
     if np.nanmin(values) == np.nanmax(values):
         raise InputError(f"{where}: the target {name!r} has one value, so there is nothing to predict.")
+    target.decimals = max(0, 1 - math.floor(math.log10(np.nanstd(values))))
     return target, values
 
 

@@ -96,11 +96,12 @@ def prepare(config: dict[str, Any]) -> Study:
         samples = source.open(table, truth, [name, *reserved], regressor.get_params().get("group_size", 1))
 
     strata = target.is_high(truth) if target.levels else np.zeros(len(truth), dtype=bool)
-    plan = splitting.plan(table, where, samples.summary, source.clock(table), strata, seed)
+    clock, ids = source.clock(table), source.id_columns()
+    plan = splitting.plan(table, where, samples.summary, clock, strata, seed, ids)
     tested = np.concatenate([fold.test for fold in plan.folds.values()])
     explain = chosen_names(config["explain"], samples.names[tested])
 
-    notes = source.notes(samples)
+    notes = [*source.notes(samples), *source.suspicions(samples, truth)]
     if left_out := int((~labelled).sum()):
         notes.append(f"{left_out} of {len(labelled)} rows have no {name!r} and are left out.")
     if target.levels:

@@ -1,4 +1,4 @@
-"""Which training rows are held out together while a regressor tunes itself."""
+"""Which rows are held out together, and the folds on which a regressor tunes itself."""
 
 from hashlib import sha1
 
@@ -17,23 +17,32 @@ def related_rows(X: np.ndarray, groups: ArrayLike | None = None) -> np.ndarray:
 
     If that would join all of them, the labels are ignored, and then the repeats: tuning needs two sets.
     """
-    n = len(X)
-    first: dict[bytes, int] = {}
-    twins = np.array([first.setdefault(sha1(row).digest(), i) for i, row in enumerate(X)])
-    links = [twins]
+    links = [twin_rows(X)]
     if groups is not None:
         labels = np.asarray(groups, str)
-        if labels.shape != (n,):
-            raise InputError(f"groups must hold one label for each of the {n} rows, not {labels.shape}.")
-        _, leaders, inverse = np.unique(labels, return_index=True, return_inverse=True)
-        links.append(leaders[inverse])
+        if labels.shape != (len(X),):
+            raise InputError(f"groups must hold one label for each of the {len(X)} rows, not {labels.shape}.")
+        links.append(np.unique(labels, return_inverse=True)[1])
     while links:
-        edges = np.tile(np.arange(n), len(links)), np.concatenate(links)
-        count, numbers = connected_components(coo_array((np.ones(n * len(links)), edges), shape=(n, n)))
-        if count > 1:
+        if (numbers := join(*links)).any():
             return numbers
         links.pop()
-    return np.arange(n)
+    return np.arange(len(X))
+
+
+def twin_rows(X: np.ndarray) -> np.ndarray:
+    """Number the distinct rows, in the order in which they first appear."""
+    numbers: dict[bytes, int] = {}
+    # Adding 0.0 turns -0.0 into 0.0.
+    return np.array([numbers.setdefault(sha1(row.ravel() + 0.0).digest(), len(numbers)) for row in X])
+
+
+def join(*groupings: np.ndarray) -> np.ndarray:
+    """Number the sets of rows that are linked, however indirectly, by sharing a group's number."""
+    n = len(groupings[0])
+    firsts = np.concatenate([np.unique(groups, return_index=True)[1][groups] for groups in groupings])
+    links = coo_array((np.ones(len(firsts)), (np.tile(np.arange(n), len(groupings)), firsts)), shape=(n, n))
+    return connected_components(links, directed=False)[1]
 
 
 def inner_folds(y: np.ndarray, groups: np.ndarray, count: int = 5) -> Folds:

@@ -75,7 +75,7 @@ class Repairer(BaseEstimator):
         present = 1.0 - missing.reshape(len(X), -1, self.group_size).all(axis=2)
         fitted, misfits = model.reconstruct(X, present, model.mean_)
         confidence, trust = self._confidence(misfits, present, CUT), present.copy()
-        strange = (self.limits_ < self._strangeness(X, misfits).T).any(axis=1)
+        strange = np.logical_or.reduce(self._strangeness(X, misfits) > self.limits_[:, None])
         if strange.any():
             refitted, new_misfits, new_confidence = self._anneal(X[strange], present[strange])
             new_trust = _firm(new_confidence)
@@ -109,9 +109,8 @@ class Repairer(BaseEstimator):
         kept = (trust * judged).sum(axis=1)
         scale = (trust * np.nan_to_num(misfits) ** 3).sum(axis=1) / (kept + 1e-3)
         ratios = (self.factors_.variance_ / self.factors_.noise_).reshape(-1, self.group_size)
-        return kept * np.log(scale.clip(1)) / 2 + ((1 - trust) * judged) @ np.log(CUT * np.sqrt(ratios)).mean(
-            axis=1
-        )
+        prices = np.log(CUT * np.sqrt(ratios)).mean(axis=1)
+        return kept * np.log(scale.clip(1)) / 2 + ((1 - trust) * judged) @ prices
 
     def _confidence(self, misfits: np.ndarray, trust: np.ndarray, cut: float) -> np.ndarray:
         judged, confidence = ~np.isnan(misfits), trust

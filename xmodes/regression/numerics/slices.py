@@ -17,7 +17,8 @@ def even_slices(y: np.ndarray, count: int) -> np.ndarray:
     if len(ties) <= count and len(ties) <= max(2, len(y) // 2):
         return value
     count = min(count, max(2, len(y) // 2))
-    reached, ends, end = ties.cumsum(), [], 0
+    ends: list[int] = []
+    reached, end = ties.cumsum(), 0
     for left in range(count, 1, -1):
         wanted = end + max(len(y) // count, (len(y) - end) // left)
         last = min(int(np.searchsorted(reached, wanted)), len(ties) - 2)

@@ -148,6 +148,10 @@ class Source:
         """Say what a reader should know of the data."""
         return []
 
+    def suspicions(self, samples: Samples, truth: np.ndarray) -> list[str]:
+        """Say what might flatter the scores, though it is no plain fault."""
+        return []
+
     def known_explanation(self) -> KnownExplanation | None:
         """Return the right explanation, which only a simulation has."""
         return None

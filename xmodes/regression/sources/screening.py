@@ -36,6 +36,18 @@ def copies_of_target(X: np.ndarray, truth: np.ndarray) -> np.ndarray:
     )
 
 
+def one_sided(X: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Mark columns that one of two classes never varies in, such as visits that only patients repeat."""
+    found = np.zeros(X.shape[1], dtype=bool)
+    levels = np.unique(truth)
+    for level in levels if len(levels) == 2 else ():
+        own = truth == level
+        same = X[own.argmax()] == X
+        differing = (~same & ~np.isnan(X))[~own].mean(axis=0)
+        found |= same[own].all(axis=0) & (differing > 0.5) & (own.sum() >= 2 * LEAST_ROWS)
+    return found
+
+
 def _copies(X: np.ndarray, rising: np.ndarray) -> np.ndarray:
     known = ~np.isnan(X)
     count = known.sum(axis=0)

@@ -13,7 +13,7 @@ from xmodes.errors import InputError, listed
 from xmodes.options import as_names, check_whole
 from xmodes.regression.descriptors import Columns
 from xmodes.regression.sources.base import Samples, Source
-from xmodes.regression.sources.screening import copies_of_target, row_ids
+from xmodes.regression.sources.screening import copies_of_target, one_sided, row_ids
 from xmodes.regression.target import mostly_numbers
 
 
@@ -55,6 +55,14 @@ class Table(Source):
     def notes(self, samples: Samples) -> list[str]:
         empty = np.isnan(samples.items).all(axis=1).sum()
         return [f"{empty} rows have no features at all, so their predictions say nothing."] if empty else []
+
+    def suspicions(self, samples: Samples, truth: np.ndarray) -> list[str]:
+        names = np.array(samples.descriptor.names)[one_sided(samples.items, truth)]
+        note = (
+            f"{listed(names)} never varies in one class, and mostly differs in the other. "
+            "If that follows from the class, it flatters the scores: add it to data.drop."
+        )
+        return [note] if len(names) else []
 
     def _find(self, table: pd.DataFrame, names: list[str]) -> list[str]:
         return [name if name in table.columns else tables.column(table, name, self.where) for name in names]
