@@ -114,5 +114,5 @@ class DictionaryLearner(BaseEstimator):
 
     def words_from(self, shifted: np.ndarray) -> np.ndarray:
         """Cluster shifted seeds into words. Seeds that met count as one place, so words never repeat."""
-        modes, sizes = core.merge_within(shifted, self.bandwidth_ / 4)
+        modes, sizes = core.merge_within(shifted, self.bandwidth_ / 2)
         return self.cluster(modes, sizes, self.n_words)

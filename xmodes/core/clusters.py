@@ -29,8 +29,13 @@ def kmeans(points: ArrayLike, weights: ArrayLike, count: int, rng: np.random.Gen
 
 
 def merge_within(points: ArrayLike, radius: float) -> tuple[np.ndarray, np.ndarray]:
-    """Merge points within `radius` of an earlier one. Return each group's mean and size."""
-    columns = as_points(points, "points").T.copy()
-    groups = _clusters.group_within(columns, radius)
-    sizes = np.bincount(groups)
-    return np.column_stack([np.bincount(groups, column) / sizes for column in columns]), sizes
+    """Return the points where most gather, more than `radius` apart, and how many each stands for."""
+    places = as_points(points, "points")
+    sizes = np.ones(len(places))
+    # The tight pass finds the crowds, so that in the wide one they lead, and stragglers join them.
+    for reach in (radius / 8, radius):
+        groups = _clusters.group_within(places.T.copy(), reach)
+        leaders, sizes = np.unique(groups, return_index=True)[1], np.bincount(groups, sizes)
+        order = np.argsort(-sizes, kind="stable")
+        places, sizes = places[leaders[order]], sizes[order]
+    return places, sizes

@@ -1,0 +1,6 @@
+import numpy as np
+
+class Cloud:
+    def __init__(self, points: np.ndarray, weights: np.ndarray) -> None: ...
+
+def climb(seeds: np.ndarray, own: Cloud, other: Cloud, wanted: float, n_iter: int) -> None: ...
