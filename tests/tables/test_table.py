@@ -39,6 +39,7 @@ SAVED = {
     "trailing separators below the header": CLEAN.replace("5\n", "5,\n"),
     "spaces": CLEAN.replace(",", " , "),
     "quoted after spaces": "".join('"' + '", "'.join(row.split(",")) + '"\n' for row in CLEAN.splitlines()),
+    "one cell quoted after a space": CLEAN.replace(",Mädchen", ', "Mädchen"'),
     "NA": CLEAN.replace(",,", ",NA,"),
     "period": CLEAN.replace(",,", ",.,"),
     "typographic minus": CLEAN.replace("-", "−"),

@@ -140,9 +140,6 @@ class TextSheet(Sheet):
             if len(used):
                 raise self._misfit(numbers[above + used[0]], width, header)
         regular = [columns[index] for index in wanted]
-        if f'{self.delimiter} "' in self.lines[-1]:
-            # To Arrow, a quotation mark after a space is part of the cell.
-            regular = [pc.utf8_trim(cells, ' "') for cells in regular]
         rows = {
             n: self._split(StringIO(text, newline=""), n)[0] for n, text in odd.items() if n > header.above
         }

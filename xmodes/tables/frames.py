@@ -48,7 +48,7 @@ def to_frame(
     """
     stored = [at for at, cells in enumerate(columns) if is_numeric(cells.type) and at not in text]
     written = np.delete(np.arange(len(columns)), stored)
-    cells = pc.utf8_trim_whitespace(_end_to_end([columns[at] for at in written.tolist()], pa.large_string()))
+    cells = _trimmed(_end_to_end([columns[at] for at in written.tolist()], pa.large_string()))
     values = np.empty((len(columns), len(index)))
     stored_values = _end_to_end([columns[at] for at in stored], pa.float64()).to_numpy(zero_copy_only=False)
     values[stored] = stored_values.reshape(len(stored), len(index))
@@ -79,6 +79,13 @@ def to_frame(
     frame = _assembled(values[:, ~blank] if blank.any() else values, numeric, words)
     frame.index, frame.columns = pd.Index(index[~blank]), pd.Index(names)
     return frame
+
+
+def _trimmed(cells: pa.Array) -> pa.Array:
+    """Take off spaces, and the quotation marks that Arrow leaves on a cell if a space comes before them."""
+    if pc.any(pc.starts_with(cells, ' "')).as_py():
+        cells = pc.replace_substring_regex(cells, r'^ +"(.*)" *$', r"\1")
+    return pc.utf8_trim_whitespace(cells)
 
 
 def _assembled(values: np.ndarray, numeric: np.ndarray, words: dict[int, pd.Series]) -> pd.DataFrame:
