@@ -9,6 +9,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from xmodes import InputError
+from xmodes.regression.numerics.cleaning import clean
 from xmodes.regression.numerics.factors import FactorModel
 from xmodes.regression.numerics.holdout import inner_folds, related_rows
 from xmodes.regression.numerics.kernel import BANDWIDTHS, KernelRegression
@@ -85,6 +86,15 @@ def test_misfits_are_the_gaussian_conditional_z_scores():
         slopes = np.linalg.solve(covariance[np.ix_(others, others)], covariance[others, j])
         variance = covariance[j, j] - slopes @ covariance[others, j]
         assert misfits[0, j] ** 3 == pytest.approx((x[j] - slopes @ x[others]) ** 2 / variance)
+
+
+def test_repairing_a_training_row_does_not_write_its_target_into_it():
+    rng = np.random.default_rng(0)
+    y, X = rng.normal(size=60), rng.normal(size=(60, 3)) @ rng.normal(size=(3, 1500))
+    X += 2 * rng.normal(size=X.shape)
+    X[rng.random(X.shape) < 0.3] = np.nan
+    y -= y.mean()
+    assert clean(X / 2.6, y, np.arange(60), 4, 1).error > 0.9 * y @ y
 
 
 def test_repeats_and_labels_join_rows():

@@ -1,5 +1,8 @@
 """A few factors plus independent noise: what each covariate should be, given the others."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 from sklearn.base import BaseEstimator
 
@@ -36,15 +39,20 @@ class FactorModel(BaseEstimator):
         self.rank = rank
         self.group_size = group_size
 
-    def fit_misfits(self, X: np.ndarray, y: np.ndarray, known: np.ndarray, folds: Folds) -> np.ndarray:
-        """Fit to complete rows, of which the cells `known` are measured, and return held-out misfits."""
+    def fit_misfits(
+        self, X: np.ndarray, y: np.ndarray, known: np.ndarray, folds: Folds
+    ) -> tuple[np.ndarray, list[Self]]:
+        """Fit to complete rows, of which the cells `known` are measured.
+
+        Returns the held-out misfits, and for each fold a copy whose loadings have not seen its held-out rows.
+        """
         self.mean_ = X.mean(axis=0)
         centred, counts = X - self.mean_, np.maximum(known.sum(axis=0), 1)
         self.variance_ = (centred**2 * known).sum(axis=0) / counts + LEAST_NOISE
         allowed = [k for k in RANKS if k < X.shape[1] and k * ROWS_A_FACTOR <= len(X)]
         ranks = allowed if self.rank is None else [self.rank]
-        axes = [_orthonormal(_loadings(centred[train], y[train], ranks[-1])) for train, _ in folds]
-
+        loadings = [_loadings(centred[train], y[train], ranks[-1]) for train, _ in folds]
+        axes = [_orthonormal(W) for W in loadings]
         scores = [centred[test] @ Vt.T for (_, test), Vt in zip(folds, axes, strict=True)]
 
         def held_out_errors(rank: int, columns: np.ndarray | slice) -> np.ndarray:
@@ -66,7 +74,10 @@ class FactorModel(BaseEstimator):
         self.noise_ = np.maximum(totals / counts * (1 - (Vt**2).sum(axis=0)), LEAST_NOISE)
         self.whitening_ = _whitening(errors / np.sqrt(totals + LEAST_NOISE), self.group_size)
         others = np.abs(totals - errors**2) / np.maximum(counts - 1, 1) + LEAST_NOISE
-        return self._misfits(errors / np.sqrt(others), known)
+        blind = [copy(self) for _ in folds]
+        for model, W in zip(blind, loadings, strict=True):
+            model.loadings_ = np.ascontiguousarray(W[:, :rank])
+        return self._misfits(errors / np.sqrt(others), known), blind
 
     @property
     def varying(self) -> np.ndarray:

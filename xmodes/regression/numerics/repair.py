@@ -1,5 +1,6 @@
 """Find a sample's corrupt covariates, and replace them by what the others imply."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -42,8 +43,16 @@ class Repairer(BaseEstimator):
         """Learn from `start`, which is X with its missing or doubtful cells filled in. Return X repaired."""
         known = start == X
         self.factors_ = FactorModel(self.rank, self.group_size)
-        self._calibrate(np.where(known, X, np.nan), self.factors_.fit_misfits(start, y, known, folds))
-        return X if known.all() else self.repair(X).rows
+        misfits, blind = self.factors_.fit_misfits(start, y, known, folds)
+        self._calibrate(np.where(known, X, np.nan), misfits)
+        if known.all():
+            return X
+        # The loadings are learned from y, so those that have seen a row would write its target into it.
+        rows, repairer = np.empty_like(X), copy(self)
+        for (_, test), factors in zip(folds, blind, strict=True):
+            repairer.factors_ = factors
+            rows[test] = repairer.repair(X[test]).rows
+        return rows
 
     def repair(self, X: np.ndarray) -> Repair:
         """Fill in what is missing, and replace what is corrupt."""
