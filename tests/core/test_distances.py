@@ -30,6 +30,22 @@ def test_distances_equal_the_direct_sum(shape, missing, noisy, offset):
     np.testing.assert_allclose(found, equation_6(A, B, w_a, w_b, noise), rtol=1e-9, atol=1e-12)
 
 
+@pytest.mark.parametrize("alike", [(0, 0), (0, 1), (1, 0), (1, 1)])
+@pytest.mark.parametrize("weightless", [0, 0.3, 1])
+@pytest.mark.parametrize("shape", [(6, 4, 600), (515, 520, 4)])
+def test_shared_weights_and_weightless_columns_change_nothing(shape, weightless, alike):
+    *heights, p = shape
+    rng = np.random.default_rng(0)
+    A, B = (rng.normal(size=(k, p)) for k in heights)
+    w_a, w_b = (
+        rng.random((1 if shared else k, p)) * (rng.random(p) >= weightless)
+        for k, shared in zip(heights, alike, strict=True)
+    )
+    noise = rng.random(p)
+    found = weighted_distances(A, B, w_a, w_b, noise)
+    np.testing.assert_allclose(found, equation_6(A, B, w_a, w_b, noise), rtol=1e-9, atol=1e-12)
+
+
 def test_equal_weights_give_scikit_learns_distances():
     rng = np.random.default_rng(0)
     A = np.where(rng.random((20, 30)) < 0.2, np.nan, rng.normal(size=(20, 30)))

@@ -20,12 +20,22 @@ cdef struct Rows:
     const double* values
     const double* weights
     Py_ssize_t count, width, row_step, column_step
+    # Whether all rows weigh the columns alike, so that one row of weights can stand for them.
+    bint alike
+
+
+cdef struct Columns:
+    # The columns that have weight on both sides, with each one's centre and σ².
+    const Py_ssize_t* places
+    const double* centre
+    const double* noise
+    Py_ssize_t count
 
 
 cdef Rows rows_of(const double[:, ::1] values, const double[:, :] weights) noexcept:
     return Rows(
         &values[0, 0], &weights[0, 0], values.shape[0], values.shape[1],
-        weights.strides[0] // 8, weights.strides[1] // 8,
+        weights.strides[0] // 8, weights.strides[1] // 8, False,
     )
 
 
@@ -34,33 +44,37 @@ cdef inline double weight_at(Rows rows, Py_ssize_t i, Py_ssize_t j) noexcept nog
     return rows.weights[i * rows.row_step + j * rows.column_step] if value == value else 0.0
 
 
-cdef simd_void find_centre(Rows rows, double* centre, double* mass) noexcept nogil:
-    cdef Py_ssize_t i, j
+cdef simd_void survey(Rows* rows, double* centre, double* mass) noexcept nogil:
+    """Find each column's weighted mean and total weight, and whether the rows are alike."""
+    cdef Rows seen = rows[0]
+    cdef Py_ssize_t i, j, unlike = 0
     cdef double weight
-    for i in range(rows.count):
-        for j in range(rows.width):
-            weight = weight_at(rows, i, j)
+    for i in range(seen.count):
+        for j in range(seen.width):
+            weight = weight_at(seen, i, j)
+            unlike += weight != weight_at(seen, 0, j)
             mass[j] += weight
-            centre[j] += weight * rows.values[i * rows.width + j] if weight > 0 else 0.0
-    for j in range(rows.width):
+            centre[j] += weight * seen.values[i * seen.width + j] if weight > 0 else 0.0
+    for j in range(seen.width):
         centre[j] = centre[j] / mass[j] if mass[j] > 0 else 0.0
+    rows.alike = unlike == 0
 
 
 cdef simd_void pack(
-    Rows rows, Py_ssize_t top, int height, Py_ssize_t left, int width,
-    const double* centre, const double* noise, double* out,
+    Rows rows, Py_ssize_t top, int height, Columns columns, Py_ssize_t left, int width, double* out
 ) noexcept nogil:
     """Write a tile's w, w·x and w·(x² − σ²), one matrix after the other."""
-    cdef Py_ssize_t i, j, size = height * width
+    cdef Py_ssize_t i, j, place, size = height * width
     cdef double weight, x
     for i in range(height):
         for j in range(width):
-            weight = weight_at(rows, top + i, left + j)
-            x = rows.values[(top + i) * rows.width + left + j] - centre[left + j]
+            place = columns.places[left + j]
+            weight = weight_at(rows, top + i, place)
+            x = rows.values[(top + i) * rows.width + place] - columns.centre[place]
             x = x if weight > 0 else 0.0
             out[i * width + j] = weight
             out[size + i * width + j] = weight * x
-            out[2 * size + i * width + j] = weight * (x * x - noise[left + j])
+            out[2 * size + i * width + j] = weight * (x * x - columns.noise[place])
 
 
 cdef void add_product(double* a, int m, double* b, int n, int k, double keep, double* out) noexcept nogil:
@@ -82,32 +96,35 @@ cdef double direct_sum(Rows a, Py_ssize_t i, Rows b, Py_ssize_t k, const double*
 
 cdef void fill_tile(
     Rows a, Py_ssize_t a_top, int m, Rows b, Py_ssize_t b_top, int n,
-    const double* centre, const double* noise, double* packed, double* sums, double* out,
+    Columns columns, double* packed, double* sums, double* out,
 ) noexcept nogil:
-    cdef double* mass = sums
+    cdef double* masses = sums
     cdef double* cross = sums + m * n
-    cdef double* squares = sums + 2 * m * n
+    cdef double* a_squares = sums + 2 * m * n
+    cdef double* b_squares = sums + 3 * m * n
     cdef double* other
-    cdef double keep, total
-    cdef Py_ssize_t i, k, left = 0
-    cdef int width
-    while left < a.width:
-        width = min(COLUMNS, a.width - left)
+    cdef double keep, total, mass
+    cdef Py_ssize_t i, k, a_row, b_row, left = 0
+    cdef int width, a_rows = 1 if a.alike else m, b_rows = 1 if b.alike else n
+    while left < columns.count:
+        width = min(COLUMNS, columns.count - left)
         other = packed + 3 * m * width
         keep = left > 0
-        pack(a, a_top, m, left, width, centre, noise, packed)
-        pack(b, b_top, n, left, width, centre, noise, other)
-        add_product(packed, m, other, n, width, keep, mass)
+        pack(a, a_top, m, columns, left, width, packed)
+        pack(b, b_top, n, columns, left, width, other)
+        add_product(packed, a_rows, other, b_rows, width, keep, masses)
         add_product(packed + m * width, m, other + n * width, n, width, keep, cross)
-        add_product(packed + 2 * m * width, m, other, n, width, keep, squares)
-        add_product(packed, m, other + 2 * n * width, n, width, 1.0, squares)
+        add_product(packed + 2 * m * width, m, other, b_rows, width, keep, a_squares)
+        add_product(packed, a_rows, other + 2 * n * width, n, width, keep, b_squares)
         left += width
     for i in range(m):
         for k in range(n):
-            total = squares[i * n + k] - 2 * cross[i * n + k]
+            a_row, b_row = 0 if a.alike else i, 0 if b.alike else k
+            mass = masses[a_row * b_rows + b_row]
+            total = a_squares[i * b_rows + b_row] + b_squares[a_row * n + k] - 2 * cross[i * n + k]
             if fabs(total) < CANCELLED * fabs(cross[i * n + k]):
-                total = direct_sum(a, a_top + i, b, b_top + k, noise)
-            out[(a_top + i) * b.count + b_top + k] = total / mass[i * n + k] if mass[i * n + k] > 0 else NAN
+                total = direct_sum(a, a_top + i, b, b_top + k, columns.noise)
+            out[(a_top + i) * b.count + b_top + k] = total / mass if mass > 0 else NAN
 
 
 def fill_distances(
@@ -116,17 +133,24 @@ def fill_distances(
 ):
     cdef Rows a = rows_of(A, w_a), b = rows_of(B, w_b)
     cdef Py_ssize_t i, k, m = min(ROWS, a.count), n = min(ROWS, b.count)
-    cdef double[:, ::1] centre = np.zeros((2, a.width))
+    cdef double[:, ::1] centres = np.zeros((2, a.width)), masses = np.zeros((2, a.width))
     cdef double[::1] packed = np.empty(3 * (m + n) * min(COLUMNS, a.width))
-    cdef double[::1] sums = np.empty(3 * m * n)
+    cdef double[::1] sums = np.empty(4 * m * n)
     with nogil:
-        # The centre is B's alone, so that no row of A changes another's distances.
-        find_centre(b, &centre[0, 0], &centre[1, 0])
+        survey(&a, &centres[0, 0], &masses[0, 0])
+        survey(&b, &centres[1, 0], &masses[1, 0])
+    cdef Py_ssize_t[::1] places = np.flatnonzero(np.all(masses, axis=0))
+    if not len(places):
+        out[:, :] = NAN
+        return
+    # The centre is B's alone, so that no row of A changes another's distances.
+    cdef Columns columns = Columns(&places[0], &centres[1, 0], &noise[0], len(places))
+    with nogil:
         for i in range((a.count + m - 1) // m):
             for k in range((b.count + n - 1) // n):
                 fill_tile(
                     a, i * m, min(m, a.count - i * m), b, k * n, min(n, b.count - k * n),
-                    &centre[0, 0], &noise[0], &packed[0], &sums[0], &out[0, 0],
+                    columns, &packed[0], &sums[0], &out[0, 0],
                 )
 
 
