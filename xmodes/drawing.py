@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import matplotlib.backends.backend_pdf  # noqa: F401 (once, and not in each process that is forked to draw)
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
@@ -15,6 +16,7 @@ STYLE: Any = {
     "text.parse_math": False,  # a subject named $x_$ is text
     "font.size": 9,
     "axes.titlesize": 10,
+    "axes.titley": 1.0,  # spares the search for a title's place
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
@@ -35,6 +37,10 @@ def save_figure(draw: Callable[[], Figure], stem: Path) -> None:
     """Draw in the house style, and write stem.png and stem.pdf."""
     with rc_context(STYLE):
         figure = draw()
+        # Laid out once, here: while a figure has any engine, each save draws it twice.
+        figure.set_dpi(STYLE["savefig.dpi"])
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
         figure.savefig(f"{stem}.png")
-        figure.set_layout_engine("none")  # laid out already
         figure.savefig(f"{stem}.pdf")
