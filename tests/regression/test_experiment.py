@@ -75,6 +75,12 @@ def test_a_painted_block_lowers_confidence_there_and_spares_the_training_images(
     assert painted.tables["weights"].equals(clean.tables["weights"])
 
 
+def test_the_share_of_covariates_truly_damaged_is_told(run, rows):
+    result = run(path=rows, corruption="occlude", fraction=0.01)
+    one_covariate = f"{1 / result.metrics['n_covariates']:.0%}"
+    assert any(f"on 1% of each test sample, which reached {one_covariate}" in note for note in result.notes)
+
+
 @pytest.mark.parametrize("kind", ["missing", "noise", "occlude", "swap"])
 def test_corruption_harms_the_test_rows_alone(run, rows, kind):
     clean, damaged = run(path=rows).metrics, run(path=rows, corruption=kind, fraction=0.5).metrics

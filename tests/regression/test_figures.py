@@ -22,13 +22,19 @@ def test_a_chosen_sample_is_drawn_with_its_truth_and_confidence(run, images):
     first, second = figures["confidence"].axes[:2]
     assert name in first.get_title()
     assert (
-        f"predicted {result.tables['predictions'].prediction[7]:.{result.model.target.decimals}f}"
+        f"predicted {result.tables['predictions'].prediction[7]:z.{result.model.target.decimals}f}"
         in first.get_title()
     )
     if images["data"] != "volumes":
         confidence = result.tables["confidence"].query("sample == @name").select_dtypes("number").iloc[0]
         opacity = second.collections[0].get_facecolors()[:, 3]
         np.testing.assert_allclose(opacity, 0.8 * (1 - confidence), atol=0.01)
+
+
+def test_a_value_just_below_zero_is_captioned_without_a_sign(run, rows):
+    rows.loc[0, "y"] = -1e-9
+    figure = run(path=rows, regressor="air", explain="0").pictures["confidence"].draw()
+    assert "true 0" in figure.axes[1].get_title("left")
 
 
 @pytest.mark.parametrize("n_copies", [1, 10])

@@ -155,8 +155,12 @@ class Experiment:
         if (n_units := len(np.unique(units))) < FEW_UNITS:
             result.notes.append(f"The intervals rest on {n_units} independent units, so they are rough.")
         if self.damage.name != "none":
-            share = f"{self.damage.fraction:.0%} of each test sample"
-            result.notes.append(f"The scores are with corruption={self.damage.name} on {share}.")
+            # A block tends to the middle of an image, where a face or a brain has most of its covariates.
+            reached = found["damaged"][:, result.model.descriptor.kept_].mean()
+            result.notes.append(
+                f"The scores are with corruption={self.damage.name} on {self.damage.fraction:.0%} of each "
+                f"test sample, which reached {reached:.0%} of the covariates."
+            )
 
         dates = None if self.dates is None else self.dates[rows]
         result.pictures["predictions"] = Picture(

@@ -157,10 +157,10 @@ class Explanation:
 
     def _against_truth(self, row: int, parts: int | slice) -> str:
         target, estimate = self.model.target, self.estimates[row, parts].sum()
-        said = f"predicted {estimate:.{target.decimals}f}" + (
+        said = f"predicted {estimate:z.{target.decimals}f}" + (
             f" ({target.classes(estimate)})" if target.words else ""
         )
         if self.truth is None:
             return said
         truth = self.truth[row, parts].sum()
-        return f"true {target.classes(truth) if target.levels else f'{truth:.{target.decimals}f}'}, {said}"
+        return f"true {target.classes(truth) if target.levels else f'{truth:z.{target.decimals}f}'}, {said}"
