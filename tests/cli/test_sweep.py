@@ -187,6 +187,8 @@ def test_the_printed_link_leads_to_the_learners_side_by_side_and_to_a_figure(gaz
             image = page.locator("img[src^='blob:']:visible").first
             assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 400
             page.screenshot(path=tmp_path / "figure.png")
+            expect(page.get_by_text("Model registry")).to_be_visible()  # which the GenAI pages lack
+            expect(page.get_by_text("Welcome to MLflow Assistant")).to_have_count(0)
     finally:
         server.send_signal(signal.SIGINT)
         _, stderr = server.communicate()

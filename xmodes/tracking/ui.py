@@ -14,6 +14,11 @@ _METRICS = {
     "auc": ["auc", "auc_low", "auc_high", "accuracy", "sensitivity", "specificity"],
     "rmse": ["rmse", "rmse_low", "rmse_high", "mae", "r2"],
 }
+# On a first visit the page would open its assistant's panel, and show each run among the GenAI pages.
+_FIRST_VISIT = b"""<head><script>
+localStorage["mlflow.assistant.fab.autoOpenedOnFirstLoad_v1"] = "true";
+localStorage["mlflow.workflowType_v1"] ??= '"machine_learning"';
+</script>"""
 
 
 def table_links(store: Store) -> dict[str, str]:
@@ -55,8 +60,10 @@ def serve(store: Store, listener: socket.socket) -> None:
     # The page asks for a presigned link before each file, and does without.
     logging.getLogger("mlflow.server.handlers").addFilter(lambda entry: "Presigned" not in entry.getMessage())
     import uvicorn
+    from mlflow.server import app as flask_app
     from mlflow.server import fastapi_app
 
+    flask_app.after_request(_with_first_visit)
     mlflow_app = fastapi_app.app
 
     async def app(scope: Any, receive: Any, send: Any) -> None:
@@ -68,3 +75,12 @@ def serve(store: Store, listener: socket.socket) -> None:
             await mlflow_app(scope, receive, send)
 
     uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=1)).run([listener])
+
+
+def _with_first_visit(response: Any) -> Any:
+    from flask import request
+
+    if request.path == "/":
+        response.direct_passthrough = False
+        response.data = response.data.replace(b"<head>", _FIRST_VISIT, 1)
+    return response
