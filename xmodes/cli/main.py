@@ -79,8 +79,6 @@ def _interrupt(number: int, frame: object) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    # Start-up makes a million objects and no garbage; collecting so often took a fifth of its time.
-    gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, _interrupt)
     try:
         return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
