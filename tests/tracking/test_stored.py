@@ -59,10 +59,7 @@ def store(folder):
 
 @pytest.fixture(params=range(1, FORMAT + 1), ids="format{}".format)
 def folder(request):
-    path = STORED / f"format{request.param}"
-    if not path.is_dir():
-        pytest.skip(f"{path.name} is not stored yet")
-    return path
+    return STORED / f"format{request.param}"
 
 
 @pytest.mark.parametrize("task", OPTIONS)
