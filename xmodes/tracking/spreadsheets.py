@@ -36,7 +36,6 @@ def read_csv(path: Path, text: list[str]) -> pd.DataFrame:
         dtype={_guard(column): str for column in text},
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     ).rename(columns=_unguard)
     for column in text:
         table[column] = table[column].map(_unguard)
