@@ -49,8 +49,6 @@ def _drawing(pictures: dict[str, Picture], run: Run) -> Iterator[None]:
     if not pictures:
         yield
         return
-    import matplotlib.backends.backend_pdf  # noqa: F401 (once, and not in each forked process)
-
     from xmodes.drawing import save_figure
 
     def draw(names: list[str]) -> None:
