@@ -67,7 +67,9 @@ def confidence(rng):
         return conditional_density(u[None], r, noise, weights)[0]
 
     np.testing.assert_allclose(binned(), direct(), atol=1e-3)
-    return Speed("Confidence of 10,000 covariates", "direct NumPy sum", seconds(binned), seconds(direct))
+    # A millisecond is easily disturbed, so both get more tries than usual.
+    times = (seconds(work, repeats=15) for work in (binned, direct))
+    return Speed("Confidence of 10,000 covariates", "direct NumPy sum", *times)
 
 
 def kernel_regression(rng):
