@@ -6,8 +6,9 @@ from numpy.typing import ArrayLike
 from xmodes import Regressor, register
 from xmodes.core import conditional_density
 from xmodes.core.threads import blocks, thread_map
-from xmodes.regression.numerics.kernel import KernelRegression
-from xmodes.regression.numerics.reductions import WeakReductions
+from xmodes.numerics.kernel import KernelRegression
+from xmodes.numerics.reductions import WeakReductions
+from xmodes.options import check_choice, check_positive, check_switch
 
 # A covariate is as likely corrupt as sound where its density falls to this: 2.7 sd out, knowing nothing else.
 CORRUPT_DENSITY = 0.01
@@ -17,6 +18,8 @@ TINY = 1e-300
 @register("air")
 class AbundantInverseRegression(Regressor):
     """Let every covariate guess the target, and trust each as far as the others bear it out.
+
+    Kim et al. (2016), Abundant inverse regression using sufficient reduction and its applications.
 
     Parameters
     ----------
@@ -31,10 +34,6 @@ class AbundantInverseRegression(Regressor):
     global_weights_ : w_φ, (covariates,), summing to 1.
     """
 
-    citation = (
-        "Kim, Smith, Adluru, Dyer, Johnson & Singh (2016), "
-        "Abundant inverse regression using sufficient reduction and its applications, ECCV"
-    )
     keeps_missing = True
 
     def __init__(
@@ -52,10 +51,10 @@ class AbundantInverseRegression(Regressor):
         self.group_size = group_size
 
     def fit_standardised(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
-        self.check_choice("estimate", "kernel", "mean")
-        self.check_choice("weights", "dynamic", "global")
-        self.check_choice("unbiased", False, True)
-        self.check_positive("bandwidth")
+        check_choice("estimate", self.estimate, "kernel", "mean")
+        check_choice("weights", self.weights, "dynamic", "global")
+        check_switch("unbiased", self.unbiased)
+        check_positive("bandwidth", self.bandwidth, optional=True)
         self.reductions_ = WeakReductions(self.group_size).fit(X, y)
         self.global_weights_ = self.reductions_.weights_
         u = self.reductions_.transform(X, overwrite=True)

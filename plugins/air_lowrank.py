@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from xmodes import InputError, Regressor, register
-from xmodes.regression.numerics.cleaning import clean
-from xmodes.regression.numerics.holdout import inner_folds
-from xmodes.regression.numerics.kernel_ridge import ReducedKernelRidge
+from xmodes.numerics.cleaning import clean
+from xmodes.numerics.holdout import inner_folds
+from xmodes.numerics.kernel_ridge import ReducedKernelRidge
+from xmodes.options import check_whole
 
 
 @register("air_lowrank")
@@ -28,7 +29,6 @@ class LowRankAIR(Regressor):
     kernel_share_ : the kernel's share of the blend, from 0 to 1.
     """
 
-    citation = "This project's extension of Kim et al. (2016), Abundant inverse regression, ECCV"
     keeps_missing = True
 
     def __init__(self, rank: int | None = None, group_size: int = 1) -> None:
@@ -36,7 +36,7 @@ class LowRankAIR(Regressor):
         self.group_size = group_size
 
     def fit_standardised(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
-        self.check_count("rank", 0, optional=True)
+        check_whole("rank", self.rank, 0, optional=True)
         if self.rank is not None and self.rank >= min(X.shape):
             raise InputError(f"rank must be below the numbers of training rows and columns, {X.shape}.")
         self.repairer_, X, self.ridge_ = clean(X, y, groups, self.rank, self.group_size)

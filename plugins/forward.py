@@ -4,8 +4,9 @@ import numpy as np
 from sklearn.linear_model import Lasso, LassoCV
 
 from xmodes import Regressor, register
-from xmodes.regression.numerics.holdout import inner_folds
-from xmodes.regression.numerics.linear import TunedRidge
+from xmodes.numerics.holdout import inner_folds
+from xmodes.numerics.linear import TunedRidge
+from xmodes.options import check_choice, check_positive
 
 
 @register("forward")
@@ -23,11 +24,6 @@ class Forward(Regressor):
     coef_ : b, on standardised data.
     """
 
-    citation = (
-        "Hoerl & Kennard (1970), Ridge regression, Technometrics 12; "
-        "Tibshirani (1996), Regression shrinkage and selection via the lasso, JRSS B 58"
-    )
-
     def __init__(
         self, penalty: str | None = "ridge", alpha: float | None = None, group_size: int = 1
     ) -> None:
@@ -39,8 +35,8 @@ class Forward(Regressor):
         if self.penalty in ("none", None):
             self.coef_ = np.linalg.lstsq(X, y)[0]
             return
-        self.check_choice("penalty", "ridge", "lasso", "none")
-        self.check_positive("alpha")
+        check_choice("penalty", self.penalty, "ridge", "lasso", "none")
+        check_positive("alpha", self.alpha, optional=True)
         if self.penalty == "ridge":
             self.coef_ = TunedRidge(self.alpha).fit(X, y, groups).coef_
         else:

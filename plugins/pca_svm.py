@@ -7,8 +7,9 @@ import numpy as np
 from sklearn.svm import LinearSVC, LinearSVR
 
 from xmodes import Regressor, register
-from xmodes.regression.numerics.holdout import first_best, inner_folds
-from xmodes.regression.numerics.linear import principal_axes
+from xmodes.numerics.holdout import first_best, inner_folds
+from xmodes.numerics.linear import principal_axes
+from xmodes.options import check_positive, check_whole
 
 COMPONENTS = (2, 4, 8, 16, 32, 64)
 COSTS = (0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)
@@ -27,16 +28,14 @@ class PcaSvm(Regressor):
     group_size : how many adjacent columns form one covariate. The fit does not depend on it.
     """
 
-    citation = "Cortes & Vapnik (1995), Support-vector networks, Machine Learning 20"
-
     def __init__(self, n_components: int | None = None, C: float | None = None, group_size: int = 1) -> None:
         self.n_components = n_components
         self.C = C
         self.group_size = group_size
 
     def fit_standardised(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
-        self.check_count("n_components", optional=True)
-        self.check_positive("C")
+        check_whole("n_components", self.n_components, 1, optional=True)
+        check_positive("C", self.C, optional=True)
         self.classes_at_ = np.unique(y) if len(np.unique(y)) == 2 else None
         sizes = [self.n_components] if self.n_components else COMPONENTS
         _, s, Vt = principal_axes(X, max(sizes))

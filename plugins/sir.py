@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin
 
 from xmodes import Regressor, register
-from xmodes.regression.numerics.holdout import first_best, inner_folds
-from xmodes.regression.numerics.kernel import BANDWIDTHS, MOST_JUDGES, KernelRegression
-from xmodes.regression.numerics.linear import TunedRidge, principal_axes
-from xmodes.regression.numerics.slices import even_slices, given_slices
+from xmodes.numerics.holdout import first_best, inner_folds
+from xmodes.numerics.kernel import BANDWIDTHS, MOST_JUDGES, KernelRegression
+from xmodes.numerics.linear import TunedRidge, principal_axes
+from xmodes.numerics.slices import even_slices, given_slices
+from xmodes.options import check_whole
 
 # With fewer rows a column than this, the covariance cannot be inverted as it is.
 ROWS_A_COLUMN = 10
@@ -20,6 +21,8 @@ MOST_DIRECTIONS = 4
 @register("sir")
 class SlicedInverseRegression(TransformerMixin, Regressor):
     """Find the few directions along which E[x | y] varies, and regress on them.
+
+    Li (1991), Sliced inverse regression for dimension reduction.
 
     Parameters
     ----------
@@ -35,8 +38,6 @@ class SlicedInverseRegression(TransformerMixin, Regressor):
     n_directions_ : how many of them `transform` and `predict` use.
     """
 
-    citation = "Li (1991), Sliced inverse regression for dimension reduction, JASA 86"
-
     def __init__(
         self,
         n_slices: int = 10,
@@ -50,8 +51,8 @@ class SlicedInverseRegression(TransformerMixin, Regressor):
         self.group_size = group_size
 
     def fit_standardised(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
-        self.check_count("n_slices", 2)
-        self.check_count("n_directions", optional=True)
+        check_whole("n_slices", self.n_slices, 2)
+        check_whole("n_directions", self.n_directions, 1, optional=True)
         slices = (
             even_slices(y, self.n_slices) if self.slice_sizes is None else given_slices(y, self.slice_sizes)
         )

@@ -12,7 +12,7 @@ SOURCES = [path for path in sorted(PACKAGE.rglob("*.py")) if path.parent != PACK
 LAYERS = [
     ["core"],
     ["errors"],
-    ["options", "tables", "drawing", "regression.numerics"],
+    ["options", "tables", "drawing", "numerics"],
     ["registry", "learner", "classifier", "regressor", "evaluation"],
     ["gaze", "regression"],
     ["tracking"],

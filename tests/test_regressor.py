@@ -144,7 +144,7 @@ def test_related_rows_do_not_flatter_the_tuning(name, jitter):
         ("air", {"estimate": "median"}, "'kernel', 'mean'"),
         ("air", {"weights": "both"}, "'dynamic', 'global'"),
         ("air", {"unbiased": "no"}, "unbiased"),
-        ("air", {"bandwidth": -1}, "bandwidth must be a positive"),
+        ("air", {"bandwidth": -1}, "bandwidth must be a number above 0"),
         ("air_lowrank", {"rank": 1.5}, "rank must be"),
         ("air_lowrank", {"rank": 12}, "rank must be below"),
         ("forward", {"penalty": "l1"}, "'ridge', 'lasso'"),

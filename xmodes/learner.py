@@ -57,8 +57,7 @@ class DictionaryLearner(BaseEstimator):
     def check_parameters(self) -> None:
         """Raise InputError for a value that cannot work. A run calls this before it starts."""
         check_whole("n_words", self.n_words, 1)
-        if getattr(self, "bandwidth", None) is not None:
-            check_positive("bandwidth", self.bandwidth)
+        check_positive("bandwidth", getattr(self, "bandwidth", None), optional=True)
 
     def fit(self, points: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from points of shape (n, d). The larger of y's two values is the positive class."""

@@ -7,7 +7,7 @@ from importlib.resources import files
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
-from xmodes.errors import InputError, suggestion
+from xmodes.errors import InputError, listed, suggestion
 
 Options = TypeVar("Options")
 
@@ -21,22 +21,32 @@ def build(kind: type[Options], values: Mapping[str, Any], group: str) -> Options
     return kind(**values)
 
 
-def check_whole(option: str, value: Any, least: int) -> None:
-    """Refuse what is not a whole number of at least `least`."""
+def check_whole(option: str, value: Any, least: int, optional: bool = False) -> None:
+    """Refuse what is not a whole number of at least `least`, nor None if it is `optional`."""
+    if optional and value is None:
+        return
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{option} must be a whole number of at least {least}, not {value!r}.")
 
 
-def check_positive(option: str, value: Any, below: float = math.inf) -> None:
-    """Refuse what is not a number between 0 and `below`."""
+def check_positive(option: str, value: Any, below: float = math.inf, optional: bool = False) -> None:
+    """Refuse what is not a number between 0 and `below`, nor None if it is `optional`."""
+    if optional and value is None:
+        return
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < below:
         limit = f" and below {below:g}" if below < math.inf else ""
         raise InputError(f"{option} must be a number above 0{limit}, not {value!r}.")
 
 
+def check_choice(option: str, value: Any, *choices: str) -> None:
+    """Refuse what is none of `choices`."""
+    if value not in choices:
+        raise InputError(f"{option}={value!r} is not known. Choose from {listed(choices)}.")
+
+
 def check_switch(option: str, value: Any) -> None:
     """Refuse what is not true or false."""
-    if not isinstance(value, bool):
+    if value not in (True, False):
         raise InputError(f"{option} must be true or false, not {value!r}.")
 
 

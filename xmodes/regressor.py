@@ -1,7 +1,6 @@
 """The base class of regressors."""
 
-from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +8,10 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from xmodes.errors import InputError, listed
-from xmodes.regression.numerics.holdout import related_rows
-from xmodes.regression.numerics.scaling import Standardiser
+from xmodes.errors import InputError
+from xmodes.numerics.holdout import related_rows
+from xmodes.numerics.scaling import Standardiser
+from xmodes.options import check_whole
 
 
 class Regressor(RegressorMixin, BaseEstimator):
@@ -37,7 +37,6 @@ class Regressor(RegressorMixin, BaseEstimator):
     """
 
     kind: ClassVar[str] = "regressor"
-    citation: ClassVar[str] = ""
     #: Whether the subclass is given NaN. Otherwise a missing value becomes 0, the training mean.
     keeps_missing: ClassVar[bool] = False
     group_size: int = 1
@@ -65,7 +64,7 @@ class Regressor(RegressorMixin, BaseEstimator):
         features, target = validate_data(
             self, X, y, ensure_all_finite="allow-nan", ensure_min_samples=2, y_numeric=True
         )
-        self.check_count("group_size")
+        check_whole("group_size", self.group_size, 1)
         if self.n_features_in_ % self.group_size:
             raise InputError(
                 f"group_size={self.group_size} does not divide the {self.n_features_in_} feature columns."
@@ -86,23 +85,6 @@ class Regressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self)
         features = validate_data(self, X, reset=False, ensure_all_finite="allow-nan")
         return self.x_scaler_.transform(features, self.keeps_missing)
-
-    def check_choice(self, name: str, *choices: Any) -> None:
-        """Refuse a parameter that is none of `choices`."""
-        if getattr(self, name) not in choices:
-            raise InputError(f"{name}={getattr(self, name)!r} is not known. Choose from {listed(choices)}.")
-
-    def check_count(self, name: str, least: int = 1, *, optional: bool = False) -> None:
-        """Refuse a parameter that is no whole number from `least` up; if `optional`, None is fine."""
-        value = getattr(self, name)
-        if not ((optional and value is None) or (isinstance(value, Integral) and int(value) >= least)):
-            raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
-
-    def check_positive(self, name: str) -> None:
-        """Refuse a parameter that is neither a positive number nor None."""
-        value = getattr(self, name)
-        if not (value is None or (isinstance(value, int | float | np.number) and 0 < value < np.inf)):
-            raise InputError(f"{name} must be a positive number, or unset to be tuned, not {value!r}.")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

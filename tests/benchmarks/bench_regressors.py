@@ -18,9 +18,9 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 
 from xmodes import make
 from xmodes.core import conditional_density, weighted_distances
+from xmodes.numerics.holdout import related_rows
+from xmodes.numerics.kernel import KernelRegression
 from xmodes.regression.corruption import corrupt
-from xmodes.regression.numerics.holdout import related_rows
-from xmodes.regression.numerics.kernel import KernelRegression
 
 TABLES = {
     "gasoline": ("octane", []),

@@ -31,7 +31,7 @@ def kmeans(points: ArrayLike, weights: ArrayLike, count: int, rng: np.random.Gen
 def merge_within(points: ArrayLike, radius: float) -> tuple[np.ndarray, np.ndarray]:
     """Return the points where most gather, more than `radius` apart, and how many each stands for."""
     places = as_points(points, "points")
-    sizes = np.ones(len(places))
+    sizes: np.ndarray = np.ones(len(places))
     # The tight pass finds the crowds, so that in the wide one they lead, and stragglers join them.
     for reach in (radius / 8, radius):
         groups = _clusters.group_within(places.T.copy(), reach)

@@ -29,6 +29,6 @@ def seek_ratio_modes(
     wanted = np.median([kernel @ -masses[other] for kernel in kernels])
 
     moved = (as_points(seeds, "seeds", places.shape[1]) - origin) / radius
-    clouds = (_ratio.Cloud(places[side].T.copy(), np.abs(masses[side])) for side in (own, other))
-    _ratio.climb(moved, *clouds, wanted, n_iter)
+    above, below = (_ratio.Cloud(places[side].T.copy(), np.abs(masses[side])) for side in (own, other))
+    _ratio.climb(moved, above, below, wanted, n_iter)
     return origin + moved * radius

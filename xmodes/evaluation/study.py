@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +21,11 @@ class Picture:
 
     caption: str
     draw: Callable[[], "Figure"]
+
+
+def deferred(module: str, function: str, *arguments: Any) -> Callable[[], "Figure"]:
+    """Put off a call that draws, and with it the import of its module and of Matplotlib."""
+    return lambda: getattr(import_module(module), function)(*arguments)
 
 
 @dataclass

@@ -1,17 +1,14 @@
 """Run a gaze study, and gather what it found."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xmodes.evaluation.correction import best_on_test
 from xmodes.evaluation.runner import Runner
-from xmodes.evaluation.study import Picture, Result
+from xmodes.evaluation.study import Picture, Result, deferred
 from xmodes.gaze import maps
 from xmodes.gaze.cohort import Cohort
 from xmodes.gaze.controls import CONTROLS, run_controls
@@ -22,6 +19,7 @@ from xmodes.gaze.words import held_out_words, telling_words
 from xmodes.learner import RELATIVE_BANDWIDTH, spread
 
 DISCLAIMER = "xmodes is a research tool and no diagnostic device."
+_drawn = partial(deferred, "xmodes.gaze.figures")
 
 
 @dataclass(frozen=True)
@@ -147,12 +145,3 @@ class Experiment:
                 "AUC over γ and C, averaged over the rest of the grid. Its best cell is optimistic.",
                 _drawn("svm_grid", search.points, scores, cohort.positive),
             )
-
-
-def _drawn(name: str, *arguments: Any) -> Callable[[], Any]:
-    """Put off a figure, and Matplotlib's import, until it is wanted."""
-    return partial(_draw, name, *arguments)
-
-
-def _draw(name: str, *arguments: Any) -> Any:
-    return getattr(import_module("xmodes.gaze.figures"), name)(*arguments)

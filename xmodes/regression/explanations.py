@@ -1,15 +1,15 @@
 """A model's global weights and each sample's confidence, as tables and pictures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xmodes.errors import InputError, suggestion
-from xmodes.evaluation.study import Picture, Result
+from xmodes.evaluation.study import Picture, Result, deferred
 from xmodes.options import as_names
 from xmodes.regression.model import Model
 from xmodes.regression.sources import Samples, Source, Volumes
@@ -17,11 +17,7 @@ from xmodes.regression.sources import Samples, Source, Volumes
 N_TOP = 20
 N_CHOSEN = 4
 MOST_CHOSEN = 12
-
-
-def drawn(figure: str, *arguments: Any) -> Callable[[], Any]:
-    """Put off a call to a function of figures.py, and the import of Matplotlib, until it is drawn."""
-    return lambda: getattr(import_module("xmodes.regression.figures"), figure)(*arguments)
+drawn = partial(deferred, "xmodes.regression.figures")
 
 
 def chosen_names(explain: Any, names: np.ndarray) -> list[str]:

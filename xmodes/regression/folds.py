@@ -11,8 +11,8 @@ import pandas as pd
 from xmodes import tables
 from xmodes.errors import InputError, listed, suggestion
 from xmodes.evaluation.folds import Fold, deal_folds, hold_out_each
+from xmodes.numerics.holdout import join, twin_rows
 from xmodes.options import as_names, check_positive, check_whole
-from xmodes.regression.numerics.holdout import join, twin_rows
 
 NAMES = ("kfold", "loso", "future", "first_year")
 LEAST_TRAINING_ROWS = 4

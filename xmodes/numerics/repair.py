@@ -8,8 +8,8 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator
 
 from xmodes.core.threads import blocks
-from xmodes.regression.numerics.factors import FactorModel
-from xmodes.regression.numerics.holdout import Folds
+from xmodes.numerics.factors import FactorModel
+from xmodes.numerics.holdout import Folds
 
 # Confidence is one half this many standard deviations above the usual misfit.
 CUT = 3.0

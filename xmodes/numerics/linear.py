@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from xmodes.regression.numerics.holdout import first_best
+from xmodes.numerics.holdout import first_best
 
 # Penalties tried, as shares of the largest squared singular value. The largest comes first and wins ties.
 PENALTIES = np.logspace(2, -10, 49)

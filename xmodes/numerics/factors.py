@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from xmodes.core.threads import blocks
-from xmodes.regression.numerics.holdout import Folds
-from xmodes.regression.numerics.linear import principal_axes
+from xmodes.numerics.holdout import Folds
+from xmodes.numerics.linear import principal_axes
 
 RANKS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 ROWS_A_FACTOR = 4

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 
 from xmodes.core import kernel_means, weighted_distances
 from xmodes.core.threads import blocks
-from xmodes.regression.numerics.holdout import first_best
+from xmodes.numerics.holdout import first_best
 
 # For columns of variance 1. The widest comes first and wins ties.
 BANDWIDTHS = 2.0 ** np.arange(2, -9.1, -1 / 3)

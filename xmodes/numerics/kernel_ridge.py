@@ -7,8 +7,8 @@ from scipy.linalg import solve_triangular
 from sklearn.base import BaseEstimator
 
 from xmodes.core import weighted_distances
-from xmodes.regression.numerics.linear import TunedRidge
-from xmodes.regression.numerics.reductions import WeakReductions
+from xmodes.numerics.linear import TunedRidge
+from xmodes.numerics.reductions import WeakReductions
 
 # Distances are in standard deviations, so the kernel falls gently across the data.
 LENGTH = 3.0

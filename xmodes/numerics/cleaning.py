@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import median_abs_deviation
 
-from xmodes.regression.numerics.holdout import inner_folds
-from xmodes.regression.numerics.linear import TunedRidge
-from xmodes.regression.numerics.repair import CUT, Repairer
+from xmodes.numerics.holdout import inner_folds
+from xmodes.numerics.linear import TunedRidge
+from xmodes.numerics.repair import CUT, Repairer
 
 # Normal data has a smaller share of its cells beyond the cut.
 NORMAL_TAILS = 0.005

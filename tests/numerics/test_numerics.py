@@ -9,13 +9,13 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from xmodes import InputError
-from xmodes.regression.numerics.cleaning import clean
-from xmodes.regression.numerics.factors import FactorModel
-from xmodes.regression.numerics.holdout import inner_folds, related_rows
-from xmodes.regression.numerics.kernel import BANDWIDTHS, KernelRegression
-from xmodes.regression.numerics.linear import TunedRidge
-from xmodes.regression.numerics.reductions import WeakReductions, minimum_variance_weights
-from xmodes.regression.numerics.slices import even_slices, given_slices
+from xmodes.numerics.cleaning import clean
+from xmodes.numerics.factors import FactorModel
+from xmodes.numerics.holdout import inner_folds, related_rows
+from xmodes.numerics.kernel import BANDWIDTHS, KernelRegression
+from xmodes.numerics.linear import TunedRidge
+from xmodes.numerics.reductions import WeakReductions, minimum_variance_weights
+from xmodes.numerics.slices import even_slices, given_slices
 
 
 @given(st.lists(st.floats(0.1, 10), min_size=1, max_size=8))
