@@ -27,11 +27,9 @@ class Logistic(xmodes.Classifier):
         scale = np.sqrt(np.average((X - centre) ** 2, axis=0, weights=weights).sum())
         if scale < 1e-12:
             scale = np.inf  # the rows are all alike
-        # liblinear frees the GIL. It penalises the intercept too, which the scaling makes negligible.
-        model = LogisticRegression(
-            C=self.C, solver="liblinear", tol=1e-8, intercept_scaling=100, random_state=0
-        )
-        model.fit((X - centre) / scale, signs, sample_weight=weights)
+        # C goes in through the weights, since scikit-learn 1.10 renames that parameter.
+        model = LogisticRegression(solver="newton-cg", tol=1e-6)
+        model.fit((X - centre) / scale, signs, sample_weight=self.C * weights)
         self.coef_ = model.coef_[0] / scale
         self.intercept_ = float(model.intercept_[0] - centre @ self.coef_)
 

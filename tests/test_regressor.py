@@ -149,7 +149,7 @@ def test_related_rows_do_not_flatter_the_tuning(name, jitter):
         ("air_lowrank", {"rank": 12}, "rank must be below"),
         ("forward", {"penalty": "l1"}, "'ridge', 'lasso'"),
         ("forward", {"alpha": "big"}, "alpha must be"),
-        ("sir", {"n_slices": 1}, "2 or more"),
+        ("sir", {"n_slices": 1}, "at least 2"),
         ("sir", {"slice_sizes": [30, 20]}, "60 training rows"),
         ("pca_svm", {"C": 0}, "C must be"),
     ],

@@ -123,6 +123,10 @@ def _line_style(index: int) -> dict[str, str]:
     return {"color": PALETTE[index % len(PALETTE)], "linestyle": DASHES[(index + index // 8) % len(DASHES)]}
 
 
+def _legend_columns(runs: Runs) -> int:
+    return max(1, 100 // (10 + max(map(len, runs))))
+
+
 def roc_curves(runs: Runs) -> Figure:
     """Fig. 4."""
     figure, (axes,) = panels(size=(4.6, 4.4))
@@ -151,7 +155,7 @@ def purity_curves(runs: Runs) -> Figure:
         axes.set(xlabel="Words, from the purest", ylabel="Purity, held out", ylim=(-0.02, 1.02))
         axes.set_title(f"{side.capitalize()} group")
         axes.label_outer()
-    both[-1].legend(lines, list(runs), loc="lower left")
+    figure.legend(lines, list(runs), loc="outside lower center", ncols=_legend_columns(runs))
     return figure
 
 
