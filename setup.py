@@ -1,5 +1,6 @@
 """Build the Cython core, and ship conf/ and plugins/ inside the package."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -24,4 +25,5 @@ setup(
     packages=[*find_packages(include=["xmodes", "xmodes.*"]), "xmodes.conf", "xmodes.plugins"],
     package_dir={"xmodes": "xmodes", "xmodes.conf": "conf", "xmodes.plugins": "plugins"},
     ext_modules=cythonize(kernels, language_level=3, compiler_directives=DIRECTIVES),
+    options={"build_ext": {"parallel": os.cpu_count()}},
 )
