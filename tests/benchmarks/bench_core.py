@@ -74,21 +74,24 @@ def mode_seeking(cohort):
     task = f"Mode seeking, {len(seeds):,} seeds on {len(points):,} points"
     ours = seconds(lambda: core.seek_modes(points, weights, seeds, BANDWIDTH, STEPS), 20)
     one_step = seconds(lambda: numpy_step(points, weights, seeds))
-    yield Speed(task, "NumPy, exact (30 × one step)", ours, STEPS * one_step)
+    yield Speed(task, "NumPy, exact over BLAS (30 × one step)", ours, STEPS * one_step)
     yield Speed(task, "KDEpy and SciPy", ours, seconds(lambda: binned_peer(points, weights, seeds), 10))
     for cloud in (points, np.hstack([points, np.roll(points, 1, axis=0), np.roll(points, 2, axis=0)])):
-        yield exact_sums(cloud, weights)
+        yield from exact_sums(cloud, weights)
 
 
 def exact_sums(points, weights):
     queries = points[::20]
     blocks = np.array_split(queries, len(queries) // 16)
-    return Speed(
-        f"Exact density in {points.shape[1]} dimensions",
-        "NumPy, in blocks over BLAS",
-        seconds(lambda: core.signed_kde(points, weights, queries, BANDWIDTH, exact=True)),
-        seconds(lambda: [numpy_kernel(points, weights, block).sum(axis=1) for block in blocks]),
-    )
+    task = f"Exact density in {points.shape[1]} dimensions"
+    ours = seconds(lambda: core.signed_kde(points, weights, queries, BANDWIDTH, exact=True), 10)
+
+    def plain(block):
+        return np.exp(-((block[:, None] - points) ** 2).sum(axis=2) / (2 * BANDWIDTH**2)) @ weights
+
+    yield Speed(task, "NumPy, by broadcasting", ours, seconds(lambda: list(map(plain, blocks)), 1))
+    tuned = seconds(lambda: [numpy_kernel(points, weights, block).sum(axis=1) for block in blocks])
+    yield Speed(task, "NumPy, in place over BLAS", ours, tuned)
 
 
 def difference_map(cohort):

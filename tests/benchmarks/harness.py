@@ -19,7 +19,8 @@ class Speed:
 
     def __str__(self):
         ours, theirs = (f"{value:.3g} {self.unit}" for value in (self.ours, self.theirs))
-        return f"| {self.task} | {self.peer} | {ours} | {theirs} | {self.theirs / self.ours:,.1f}× |"
+        ratio = self.theirs / self.ours
+        return f"| {self.task} | {self.peer} | {ours} | {theirs} | {ratio:,.{2 if ratio < 10 else 0}f}× |"
 
 
 @dataclass

@@ -1,6 +1,8 @@
 import numpy as np
 
-def smooth_grid(points: np.ndarray, weights: np.ndarray) -> np.ndarray: ...
+def smooth_grid(
+    points: np.ndarray, weights: np.ndarray, low: np.ndarray, high: np.ndarray, bandwidth: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...
 
 class Field:
     def __init__(self, grid: np.ndarray, points: np.ndarray, weights: np.ndarray, reach: float) -> None: ...

@@ -3,7 +3,8 @@
 import numpy as np
 
 cimport cython
-from libc.math cimport fabs, sqrt
+from libc.math cimport INFINITY, copysign, fabs, sqrt
+from libc.string cimport memset
 
 from xmodes.core.rows cimport add_rows, first_above, squared_distances
 from xmodes.core.simd cimport dot, exp_negative, simd_void
@@ -14,6 +15,7 @@ cdef enum:
     MARGIN = 2 * RADIUS + 3  # empty cells around the points: the filter spreads into one half, reads both
     BLOCK = 512
     HALVINGS = 12
+    TEAM = 64  # seeds that climb together
 
 cdef double SETTLED = 1e-4  # a shorter step ends a climb
 
@@ -29,7 +31,7 @@ cdef inline void spline(double t, double* value, double* slope) noexcept nogil:
 
 cdef simd_void fill_grid(
     double[:, ::1] grid, double[:, ::1] scratch, const double[:, ::1] points, const double[::1] weights,
-    const double[::1] taps,
+    const unsigned char[::1] binned, const double[::1] origin, double scale, const double[::1] taps,
 ) noexcept nogil:
     cdef Py_ssize_t height = grid.shape[0], width = grid.shape[1], n, i, j, a, b
     cdef double down[4]
@@ -37,10 +39,14 @@ cdef simd_void fill_grid(
     cdef double unused[4]
     cdef double* rows[2 * RADIUS + 1]
     cdef double* cell
-    for n in range(points.shape[1]):
-        i, j = <Py_ssize_t>(points[0, n] * CELLS), <Py_ssize_t>(points[1, n] * CELLS)
-        spline(points[0, n] * CELLS - i, down, unused)
-        spline(points[1, n] * CELLS - j, across, unused)
+    cdef double u, v
+    for n in range(points.shape[0]):
+        if not binned[n]:
+            continue
+        u, v = (points[n, 0] - origin[0]) * scale, (points[n, 1] - origin[1]) * scale
+        i, j = <Py_ssize_t>u, <Py_ssize_t>v
+        spline(u - i, down, unused)
+        spline(v - j, across, unused)
         for a in range(4):
             cell = &grid[MARGIN + i - 1 + a, MARGIN + j - 1]
             for b in range(4):
@@ -56,39 +62,55 @@ cdef simd_void fill_grid(
         add_rows(&grid[i, RADIUS], rows, &taps[0], 2 * RADIUS + 1, width - 2 * RADIUS)
 
 
-def smooth_grid(const double[:, ::1] points, const double[::1] weights):
-    """Bin 2-D points, shape (2, n) and none below 0, and filter them into spline coefficients."""
-    shape = (np.max(points, axis=1) * CELLS).astype(np.intp) + 2 * MARGIN + 2
+def smooth_grid(
+    const double[:, ::1] points, const double[::1] weights, const double[::1] low, const double[::1] high,
+    double bandwidth,
+):
+    """Bin the 2-D points from `low` to `high`, and filter them into spline coefficients.
+
+    Return those, their origin, and which points they hold.
+    """
+    cdef unsigned char[::1] binned = np.empty(points.shape[0], dtype=np.uint8)
+    cdef double left = INFINITY, top = INFINITY, right = -INFINITY, bottom = -INFINITY, x, y
+    cdef double scale = CELLS / bandwidth
+    cdef Py_ssize_t n
+    with nogil:
+        for n in range(points.shape[0]):
+            x, y = points[n, 0], points[n, 1]
+            binned[n] = low[0] <= x <= high[0] and low[1] <= y <= high[1]
+            if binned[n]:
+                left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+    if left > right:  # no point lies in the box
+        left, top = right, bottom = low[0], low[1]
+    cdef double[::1] origin = np.array([left, top])
+    shape = [int(length * scale) + 2 * MARGIN + 2 for length in (right - left, bottom - top)]
     # Binning and reading each blur by a cubic B-spline, of variance 1/3 cell^2.
     gaussian = np.exp(-0.5 * np.arange(-RADIUS, RADIUS + 1) ** 2 / (CELLS * CELLS - 2.0 / 3))
     cdef double[::1] taps = gaussian * (CELLS * np.sqrt(2 * np.pi) / gaussian.sum())
     cdef double[:, ::1] grid = np.zeros(shape), scratch = np.zeros(shape)
     with nogil:
-        fill_grid(grid, scratch, points, weights, taps)
-    return grid
+        fill_grid(grid, scratch, points, weights, binned, origin, scale, taps)
+    return grid, np.asarray(origin), np.asarray(binned).view(bool)
 
 
-cdef simd_void add_points(
+cdef inline void add_points(
     const double* points, Py_ssize_t stride, const double* weights, Py_ssize_t n, Py_ssize_t d,
     const double* place, double* value, double* gradient,
 ) noexcept nogil:
+    """Add the terms of at most BLOCK points."""
     cdef double terms[BLOCK]
-    cdef double ones[BLOCK]
     cdef double mass
-    cdef Py_ssize_t start = 0, size, i, k
-    for i in range(min(n, BLOCK)):
-        ones[i] = 1
-    while start < n:
-        size = min(BLOCK, n - start)
-        squared_distances(terms, points + start, stride, size, place, d)
-        for i in range(size):
-            terms[i] = weights[start + i] * exp_negative(-0.5 * terms[i])
-        mass = dot(terms, ones, size)
-        value[0] += mass
-        if gradient != NULL:
-            for k in range(d):
-                gradient[k] += dot(terms, points + k * stride + start, size) - mass * place[k]
-        start += size
+    cdef Py_ssize_t i, k
+    squared_distances(terms, points, stride, n, place, d)
+    for i in range(n):
+        terms[i] = exp_negative(-0.5 * terms[i])
+    mass = dot(terms, weights, n)
+    value[0] += mass
+    if gradient != NULL:
+        for i in range(n):
+            terms[i] *= weights[i]
+        for k in range(d):
+            gradient[k] += dot(terms, points + k * stride, n) - mass * place[k]
 
 
 @cython.final
@@ -105,23 +127,6 @@ cdef class Field:
 
     def __init__(self, grid, points, weights, reach):
         self.grid, self.points, self.weights, self.reach = grid, points, weights, reach
-
-    cdef inline double at(self, const double* place, double* gradient) noexcept nogil:
-        cdef Py_ssize_t d = self.points.shape[0], n = self.points.shape[1], first = 0, last = n, k
-        cdef double value = 0
-        if gradient != NULL:
-            for k in range(d):
-                gradient[k] = 0
-        if self.grid.shape[0]:
-            value = self.on_grid(place, gradient)
-        if n and self.reach > 0:
-            first = first_above(&self.points[0, 0], n, place[0] - self.reach)
-            last = first_above(&self.points[0, 0], n, place[0] + self.reach)
-        if first < last:
-            add_points(
-                &self.points[0, first], n, &self.weights[first], last - first, d, place, &value, gradient
-            )
-        return value
 
     cdef inline double on_grid(self, const double* place, double* gradient) noexcept nogil:
         cdef double u = place[0] * CELLS + MARGIN, v = place[1] * CELLS + MARGIN
@@ -147,42 +152,93 @@ cdef class Field:
         return value
 
     def evaluate(self, const double[:, ::1] places, double[::1] out):
-        cdef Py_ssize_t i
         with nogil:
-            for i in range(places.shape[0]):
-                out[i] = self.at(&places[i, 0], NULL)
+            evaluate_at(self, &places[0, 0], places.shape[0], &out[0], NULL)
 
     def climb(self, double[:, ::1] seeds, Py_ssize_t n_iter):
         """Move each seed, in place, up the field's absolute value."""
-        cdef Py_ssize_t i
-        cdef double[:, ::1] work = np.empty((3, seeds.shape[1]))
+        cdef Py_ssize_t start = 0
+        cdef double[:, ::1] work = np.empty((3, TEAM * seeds.shape[1]))
         with nogil:
-            for i in range(seeds.shape[0]):
-                self.climb_from(&seeds[i, 0], n_iter, &work[0, 0], &work[1, 0], &work[2, 0])
+            while start < seeds.shape[0] and n_iter > 0:
+                climb_together(self, &seeds[start, 0], min(TEAM, seeds.shape[0] - start), n_iter, work)
+                start += TEAM
 
-    cdef inline void climb_from(
-        self, double* place, Py_ssize_t n_iter, double* gradient, double* trial, double* trial_gradient
-    ) noexcept nogil:
-        cdef Py_ssize_t d = self.points.shape[0], k, _step, _halving
-        cdef double value = self.at(place, gradient), trial_value = 0, sign = 1 if value > 0 else -1
-        cdef double steepness, factor
-        if fabs(value) < 1e-150:
-            return  # its gradient's square would underflow
-        for _step in range(n_iter):
+
+cdef simd_void evaluate_at(
+    Field field, const double* places, Py_ssize_t count, double* values, double* gradients
+) noexcept nogil:
+    """Each block of points serves all the places while it is in the cache."""
+    cdef Py_ssize_t d = field.points.shape[0], n = field.points.shape[1], start = 0, size, first, last, i
+    cdef const double* block
+    cdef const double* place
+    if gradients != NULL:
+        memset(gradients, 0, count * d * sizeof(double))
+    for i in range(count):
+        values[i] = 0
+        if field.grid.shape[0]:
+            values[i] = field.on_grid(places + i * d, gradients + i * d if gradients != NULL else NULL)
+    while start < n:
+        block, size = &field.points[0, start], min(BLOCK, n - start)
+        for i in range(count):
+            place = places + i * d
+            first, last = 0, size
+            if field.reach > 0:
+                if place[0] + field.reach < block[0] or place[0] - field.reach > block[size - 1]:
+                    continue
+                first = first_above(block, size, place[0] - field.reach)
+                last = first_above(block, size, place[0] + field.reach)
+            if first < last:
+                add_points(
+                    block + first, n, &field.weights[start + first], last - first, d, place, values + i,
+                    gradients + i * d if gradients != NULL else NULL,
+                )
+        start += size
+
+
+cdef struct Climber:
+    double* place
+    double* gradient
+    double value
+    Py_ssize_t steps, halvings
+
+
+cdef simd_void climb_together(
+    Field field, double* seeds, Py_ssize_t count, Py_ssize_t n_iter, double[:, ::1] work
+) noexcept nogil:
+    """Try one step for each seed in turn. Their paths are independent, so the processor overlaps them."""
+    cdef Py_ssize_t d = field.points.shape[0], i, k, kept
+    cdef double* trials = &work[1, 0]
+    cdef double* slopes = &work[2, 0]
+    cdef double values[TEAM]
+    cdef double steepness, factor
+    cdef Climber team[TEAM]
+    cdef Climber* one
+    evaluate_at(field, seeds, count, values, &work[0, 0])
+    for i in range(count):
+        team[i] = Climber(seeds + i * d, &work[0, i * d], values[i], 0, 0)
+    while count:
+        kept = 0
+        for i in range(count):
+            one = &team[i]
+            # Below 1e-150 the gradient's square would underflow.
+            if one.steps == n_iter or one.halvings == HALVINGS or fabs(one.value) < 1e-150:
+                continue
             # Eq. 16's shift is gradient / value, capped here at one bandwidth.
-            steepness = sqrt(dot(gradient, gradient, d))
-            factor = sign / max(fabs(value), steepness)
-            for _halving in range(HALVINGS):
-                if fabs(factor) * steepness < SETTLED:
-                    return
+            steepness = sqrt(dot(one.gradient, one.gradient, d))
+            factor = copysign(1 / (max(fabs(one.value), steepness) * (1 << one.halvings)), one.value)
+            if fabs(factor) * steepness >= SETTLED:
                 for k in range(d):
-                    trial[k] = place[k] + factor * gradient[k]
-                trial_value = self.at(trial, trial_gradient)
-                if sign * trial_value > sign * value:
-                    break
-                factor /= 2
+                    trials[kept * d + k] = one.place[k] + factor * one.gradient[k]
+                team[kept] = one[0]
+                kept += 1
+        count = kept
+        evaluate_at(field, trials, count, values, slopes)
+        for i in range(count):
+            one = &team[i]
+            if copysign(1, one.value) * values[i] > fabs(one.value):
+                one.value, one.steps, one.halvings = values[i], one.steps + 1, 0
+                for k in range(d):
+                    one.place[k], one.gradient[k] = trials[i * d + k], slopes[i * d + k]
             else:
-                return
-            value = trial_value
-            for k in range(d):
-                place[k], gradient[k] = trial[k], trial_gradient[k]
+                one.halvings += 1

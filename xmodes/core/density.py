@@ -14,42 +14,40 @@ from xmodes.core.threads import blocks, thread_map
 _HALF_GRID = 100  # bandwidths on each side of the median; points beyond are summed one by one
 _REACH = 6.0  # bandwidths beyond which those points are skipped
 _PAIRS_A_BLOCK = 5_000_000
+_FEWEST_A_BLOCK = 16  # places, to share each pass over the points
 
 
 class _Density:
     """The points in bandwidths from an origin, as a compiled field."""
 
     def __init__(self, points: ArrayLike, weights: ArrayLike, bandwidth: float, exact: bool) -> None:
-        columns = as_points(points, "points").T.copy()
-        self.dimensions, count = columns.shape
+        places = as_points(points, "points")
+        count, self.dimensions = places.shape
         self.bandwidth = as_positive(bandwidth, "bandwidth")
         masses = as_weights(weights, count)
         if not count:
             raise ValueError("points must not be empty.")
-        sample = np.sort(columns[:, :: count // 1000 + 1], axis=1)
-        self.origin = sample[:, sample.shape[1] // 2]
+        sample = np.sort(places[:: count // 1000 + 1], axis=0)
+        self.origin = sample[len(sample) // 2]
         grid, reach = np.empty((0, 0)), 0.0
         if self.dimensions == 2 and not exact:
             # The grid ends near the bulk of the points, so that a stray one cannot blow it up.
-            tail = sample.shape[1] // 500
-            low = np.maximum(sample[:, tail] - _REACH * bandwidth, self.origin - _HALF_GRID * bandwidth)
-            high = np.minimum(sample[:, -1 - tail] + _REACH * bandwidth, self.origin + _HALF_GRID * bandwidth)
-            binned = ((columns >= low[:, None]) & (columns <= high[:, None])).all(axis=0)
-            if binned.any():
-                inside = columns.compress(binned, axis=1)
-                self.origin = inside.min(axis=1)
-                grid = _density.smooth_grid((inside - self.origin[:, None]) / bandwidth, masses[binned])
+            tail = len(sample) // 500
+            low = np.maximum(sample[tail] - _REACH * bandwidth, self.origin - _HALF_GRID * bandwidth)
+            high = np.minimum(sample[-1 - tail] + _REACH * bandwidth, self.origin + _HALF_GRID * bandwidth)
+            grid, self.origin, binned = _density.smooth_grid(places, masses, low, high, bandwidth)
             listed = np.flatnonzero(~binned)
-            listed = listed[np.argsort(columns[0, listed], kind="stable")]
-            columns, masses, reach = columns.take(listed, axis=1), masses[listed], _REACH
-        self.field = _density.Field(grid, (columns - self.origin[:, None]) / bandwidth, masses, reach)
+            listed = listed[np.argsort(places[listed, 0], kind="stable")]
+            places, masses, reach = places[listed], masses[listed], _REACH
+        columns = np.subtract(places.T, self.origin[:, None], order="C") / bandwidth
+        self.field = _density.Field(grid, columns, masses, reach)
         self.cost = len(masses) + 50  # of one evaluation, in pairs of points
 
     def scaled(self, places: ArrayLike, name: str) -> np.ndarray:
         return (as_points(places, name, self.dimensions) - self.origin) / self.bandwidth
 
     def blocks(self, count: int, evaluations: int = 1) -> list[slice]:
-        return blocks(count, _PAIRS_A_BLOCK // (self.cost * max(evaluations, 1)) + 1)
+        return blocks(count, _PAIRS_A_BLOCK // (self.cost * max(evaluations, 1)) + _FEWEST_A_BLOCK)
 
 
 def signed_kde(

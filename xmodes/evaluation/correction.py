@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from xmodes.core.threads import thread_map
 from xmodes.evaluation.bootstrap import draws_table
 from xmodes.evaluation.metrics import bounded_interval, rate_interval, tallies, weighted_auc
 
@@ -118,7 +119,7 @@ def correct(
     `calibrated` scores are margins already, from a threshold that was chosen without their subject.
     """
     weights, left_out = np.asfortranarray(counts, dtype=float), counts == 0
-    drawn = np.array([weighted_auc(row, positive, weights) for row in scores])
+    drawn = np.array(thread_map(lambda row: weighted_auc(row, positive, weights), scores))
     chosen = drawn.argmax(axis=0)
     margins, aucs = scores[chosen], np.empty(len(counts))
     for candidate in np.unique(chosen):

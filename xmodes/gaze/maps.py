@@ -52,7 +52,9 @@ def subject_maps(scanpaths: Scanpaths, frame: Frame, bandwidth: float) -> np.nda
     """Return each subject's fixation density, shape (subjects, pixels)."""
     places = frame.places
     subjects = np.split(scanpaths.points, np.cumsum(np.bincount(scanpaths.subject))[:-1])
-    return np.array([core.signed_kde(p, np.full(len(p), 1 / len(p)), places, bandwidth) for p in subjects])
+    return np.array(
+        thread_map(lambda p: core.signed_kde(p, np.ones(len(p)) / len(p), places, bandwidth), subjects)
+    )
 
 
 def corrected_p_values(

@@ -123,10 +123,11 @@ class Protocol:
         folds, counts = self.folds(), draw_counts(self.positive, self.seed)
         scores = in_subject_order(folds, self.grid_scores(folds, runner))
         candidates = self.search.combine(scores)
-        if self.splitting.name != "nested":
-            return scores, correct(candidates, self.positive, counts)
-        margins = self._nested_margins(folds, candidates, runner)
-        return scores, correct(margins[None], self.positive, counts, calibrated=True)
+        nested = self.splitting.name == "nested"
+        if nested:
+            candidates = self._nested_margins(folds, candidates, runner)[None]
+        with runner.threads():
+            return scores, correct(candidates, self.positive, counts, calibrated=nested)
 
     def _nested_margins(self, folds: list[Fold], candidates: np.ndarray, runner: Runner) -> np.ndarray:
         """Choose each fold's candidate and threshold by cross-validation inside its training subjects."""
