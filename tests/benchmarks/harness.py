@@ -18,7 +18,7 @@ class Speed:
     unit: str = "s"
 
     def __str__(self):
-        ours, theirs = (f"{value:.3g} {self.unit}" for value in (self.ours, self.theirs))
+        ours, theirs = (f"{float(f'{value:.3g}'):,g} {self.unit}" for value in (self.ours, self.theirs))
         ratio = self.theirs / self.ours
         return f"| {self.task} | {self.peer} | {ours} | {theirs} | {ratio:,.{2 if ratio < 10 else 0}f}× |"
 
