@@ -38,6 +38,7 @@ def test_data_that_can_give_no_score_is_refused(fixations, classify, change, mes
         ({"query": "x < -5"}, "keeps no fixation"),
         ({"postive": "ASD"}, "Did you mean 'positive'"),
         ({"background": "absent.png"}, "data.background"),
+        ({"background": "~absent.png"}, "data.background"),
         ({"search": {"views": "moton"}}, "Did you mean 'motion'"),
         ({"search": {"C": [0]}}, "C must be"),
         ({"search": {"gama": [1]}}, "Did you mean 'gamma'"),
@@ -79,3 +80,10 @@ def test_a_motion_word_is_put_in_plain_words(fixations):
 def test_balanced_weights_count_each_group_alike_and_each_subject_in_it():
     subject, positive = np.array([0, 0, 0, 1, 2, 2]), np.array([True, False, False, True])
     np.testing.assert_allclose(np.bincount(subject, row_weights(subject, positive, True)), [3, 1.5, 1.5])
+
+
+def test_a_file_of_areas_may_begin_with_a_tilde(fixations, classify, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~areas.csv").write_text("name,shape,x,y\neyes,rectangle,260,180\neyes,rectangle,440,230\n")
+    result = classify(fixations, learner={"name": "aoi", "file": "~areas.csv"})
+    assert set(result.tables["telling_words"]["meaning"]) == {"eyes", "elsewhere"}

@@ -14,6 +14,7 @@ from xmodes.gaze.reading import read_fixations, tidy
 from xmodes.gaze.scanpaths import Scanpaths
 from xmodes.options import as_names
 from xmodes.tables import fold
+from xmodes.tables.files import expanded
 
 FEWEST_SUBJECTS = 3  # in a group
 READING_OPTIONS = ("columns", "participants", "eye", "region", "screen")
@@ -123,7 +124,7 @@ class GazeData:
 
     def _background(self) -> Background | None:
         if self.background is not None:
-            picture = _read_picture(Path(self.background).expanduser())
+            picture = _read_picture(expanded(self.background))
         elif self.path is None:
             picture = simulated.drawn_face()
         else:

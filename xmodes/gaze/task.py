@@ -1,7 +1,6 @@
 """The gaze task: check a config and make a study of it, or predict with a saved model."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from xmodes import registry
@@ -15,6 +14,7 @@ from xmodes.gaze.protocol import Protocol, Splitting
 from xmodes.gaze.scanpaths import Scanpaths
 from xmodes.gaze.search import Search
 from xmodes.options import build, check_switch, check_whole, read_config
+from xmodes.tables.files import expanded
 
 
 def classify(
@@ -87,7 +87,7 @@ def prepare(config: dict[str, Any]) -> Study:
         scanpaths.trial_stimulus,
     )
     settings = [learner.get_params(), *search.dictionaries]
-    files = [Path(value).expanduser() for one in settings for value in one.values() if isinstance(value, str)]
+    files = [expanded(value) for one in settings for value in one.values() if isinstance(value, str)]
     return Study(
         data_hash=content_hash(scanpaths.names, cohort.groups, scanpaths.subject, *content),
         folds_hash=content_hash(scanpaths.names, cohort.positive, seed, *(f.test for f in protocol.folds())),
