@@ -164,7 +164,6 @@ def _check(cohort: Cohort) -> None:
             )
     # A copy of a test subject among the training subjects would give its group away.
     seen: dict[bytes, str] = {}
-    ends = np.cumsum(np.bincount(scanpaths.subject))
-    for name, points in zip(scanpaths.names, np.split(scanpaths.points, ends[:-1]), strict=True):
+    for name, points in zip(scanpaths.names, scanpaths.points_by_subject(), strict=True):
         if len(points) >= 10 and (first := seen.setdefault(points.tobytes(), name)) != name:
             raise InputError(f"The subjects {first!r} and {name!r} have the same fixations. Remove the copy.")

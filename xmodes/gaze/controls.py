@@ -3,7 +3,6 @@
 import numpy as np
 
 from xmodes import registry
-from xmodes.evaluation.bootstrap import draw_counts
 from xmodes.evaluation.comparison import compare
 from xmodes.evaluation.correction import Corrected, correct
 from xmodes.gaze.protocol import Protocol, in_subject_order
@@ -18,11 +17,10 @@ def run_controls(protocol: Protocol, method: Corrected) -> tuple[dict[str, float
     scanpaths, positive = protocol.scanpaths, protocol.positive
     seen = np.zeros((len(positive), scanpaths.trial_stimulus.max() + 1))
     seen[scanpaths.trial_subject, scanpaths.trial_stimulus] = 1
-    counts = draw_counts(positive, protocol.seed)
     metrics: dict[str, float] = {}
     notes = []
     for name, rows in {"count": scanpaths.log_count[:, None], "stimuli": seen}.items():
-        control = correct(_scores(protocol, rows)[None], positive, counts, calibrated=True)
+        control = correct(_scores(protocol, rows)[None], positive, protocol.draws, calibrated=True)
         low, high = control.auc_interval()
         key = f"control/{name}_auc"
         metrics |= {key: control.auc, f"{key}_low": low, f"{key}_high": high}

@@ -12,6 +12,7 @@ from xmodes.evaluation.study import Picture, Result, deferred
 from xmodes.gaze import maps
 from xmodes.gaze.cohort import Cohort
 from xmodes.gaze.controls import CONTROLS, run_controls
+from xmodes.gaze.encoding import shares
 from xmodes.gaze.model import GazeModel
 from xmodes.gaze.protocol import Protocol, in_subject_order
 from xmodes.gaze.scanpaths import row_weights
@@ -118,7 +119,7 @@ class Experiment:
             result.notes.append("No region of the map differs significantly between the groups.")
 
         stage = (frame, cohort.background, sides)
-        rates = dictionaries[0].counts(scanpaths, "subject") / np.bincount(scanpaths.subject)[:, None]
+        rates = shares(dictionaries[0].counts(scanpaths, "subject"))
         lean = rates[cohort.positive].mean(axis=0) - rates[~cohort.positive].mean(axis=0)
         tables = {self.method: result.tables}
         result.pictures = {

@@ -51,7 +51,7 @@ def bulk(points: np.ndarray, margin: float) -> tuple[float, ...]:
 def subject_maps(scanpaths: Scanpaths, frame: Frame, bandwidth: float) -> np.ndarray:
     """Return each subject's fixation density, shape (subjects, pixels)."""
     places = frame.places
-    subjects = np.split(scanpaths.points, np.cumsum(np.bincount(scanpaths.subject))[:-1])
+    subjects = scanpaths.points_by_subject()
     return np.array(
         thread_map(lambda p: core.signed_kde(p, np.ones(len(p)) / len(p), places, bandwidth), subjects)
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -72,6 +72,11 @@ class Protocol:
     def folds(self) -> list[Fold]:
         return self.splitting.folds(self.positive, self.balanced, self.seed)
 
+    @cached_property
+    def draws(self) -> np.ndarray:
+        """How often each bootstrap draw takes each subject. The method and its controls share them."""
+        return draw_counts(self.positive, self.seed)
+
     def dictionary(self, view: str, setting: Setting, subjects: np.ndarray) -> Dictionary:
         """Learn one view's words from these subjects."""
         trains = self.scanpaths.members(subjects)
@@ -120,14 +125,14 @@ class Protocol:
 
     def evaluate(self, runner: Runner) -> tuple[np.ndarray, Corrected]:
         """Return the out-of-fold scores, shape (grid points, subjects), and what they honestly amount to."""
-        folds, counts = self.folds(), draw_counts(self.positive, self.seed)
+        folds = self.folds()
         scores = in_subject_order(folds, self.grid_scores(folds, runner))
         candidates = self.search.combine(scores)
         nested = self.splitting.name == "nested"
         if nested:
             candidates = self._nested_margins(folds, candidates, runner)[None]
         with runner.threads():
-            return scores, correct(candidates, self.positive, counts, calibrated=nested)
+            return scores, correct(candidates, self.positive, self.draws, calibrated=nested)
 
     def _nested_margins(self, folds: list[Fold], candidates: np.ndarray, runner: Runner) -> np.ndarray:
         """Choose each fold's candidate and threshold by cross-validation inside its training subjects."""

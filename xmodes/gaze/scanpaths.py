@@ -58,6 +58,9 @@ class Scanpaths:
         """The step to each fixation from the one before. It is a saccade only where `follows` holds."""
         return np.diff(self.points, axis=0, prepend=self.points[:1])
 
+    def points_by_subject(self) -> list[np.ndarray]:
+        return np.split(self.points, np.cumsum(np.bincount(self.subject))[:-1])
+
     def members(self, subjects: np.ndarray) -> np.ndarray:
         """Turn subject numbers into a mask over all subjects."""
         mask = np.zeros(len(self.names), dtype=bool)
